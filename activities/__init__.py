@@ -1,0 +1,1 @@
+"""Temporal activities: each opens a unit of work and calls one service."""

@@ -1,0 +1,66 @@
+"""Settings: RELEVO_* variables, then ./.env, then what `relevo up` wrote for its local services."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from infra.errors import Invalid, Language
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+def _default_folder(for_root: str, for_others: str) -> Path:
+    # Postgres and OpenSearch refuse to run as root, and another user can't enter root's home.
+    return Path(for_root if os.geteuid() == 0 else for_others)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="RELEVO_", env_ignore_empty=True, extra="ignore", frozen=True)
+
+    home: Folder = Field(default_factory=lambda: _default_folder("/var/lib/relevo", "~/.relevo"))
+    cache: Folder = Field(default_factory=lambda: _default_folder("/var/cache/relevo", "~/.cache/relevo"))
+    installation: str = Field("relevo", pattern=r"^[a-z][a-z0-9-]{2,40}$")
+    public_url: str = "http://127.0.0.1:3000"
+    issuer: str = "relevo"
+    language: Language = "es"
+
+    database_url: SecretStr | None = None
+    temporal_url: str | None = None
+    temporal_namespace: str = "default"
+    opensearch_url: SecretStr | None = None
+    s3_url: str | None = None
+    s3_bucket: str = "relevo"
+    s3_region: str = "us-east-1"
+    s3_access_key: str | None = None
+    s3_secret_key: SecretStr | None = None
+
+    model: str | None = None
+    model_url: str | None = None
+    model_key: SecretStr | None = None
+    model_profile: str | None = None
+    model_window: int = Field(32_000, ge=2_000)
+    model_timeout: float = Field(60, gt=0)
+
+    embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+    @property
+    def local_env(self) -> Path:
+        """Where `relevo up` writes the addresses and credentials of the services that it started."""
+        return self.home / "local.env"
+
+    @property
+    def keys(self) -> Path:
+        return self.home / "keys"
+
+
+def load_settings(*, local: bool = True) -> Settings:
+    """With `local=False`, only what the operator set: a service whose URL is then None is ours to start."""
+    try:
+        settings = Settings(_env_file=".env")
+        return Settings(_env_file=(settings.local_env, ".env")) if local else settings
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise Invalid(f"RELEVO_{str(problem['loc'][0]).upper()} is not valid: {problem['msg']}.") from None

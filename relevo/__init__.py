@@ -1,0 +1,1 @@
+"""The product's logic, a folder per feature."""
