@@ -1,0 +1,214 @@
+"""The one check on every address or path that a person supplies."""
+
+import asyncio
+import socket
+from collections.abc import Iterable
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from infra.errors import Forbidden, Invalid, Unavailable
+from infra.settings import Settings
+
+Address = IPv4Address | IPv6Address
+
+DNS_TIMEOUT = 10
+PORTS = {"http": 80, "https": 443}
+# IPv6 ranges whose last 32 bits are an IPv4 address: mapped, translated, NAT64 and the old "compatible" form.
+_WRAPPERS = tuple(map(ip_network, ["::ffff:0:0/96", "::ffff:0:0:0/96", "64:ff9b::/96", "::/96"]))
+# Clouds that serve a machine's credentials from outside the link-local range: AWS, Google, Alibaba, Azure.
+_METADATA = frozenset(map(ip_address, ["fd00:ec2::254", "fd20:ce::254", "100.100.100.200", "168.63.129.16"]))
+# Through these a process reads its own environment, and raw disks.
+_KERNEL_FOLDERS = (Path("/proc"), Path("/sys"), Path("/dev"))
+
+
+@dataclass(frozen=True)
+class Leave:
+    """What the operator allows beyond public addresses. `hosts` are names, addresses or CIDR ranges.
+
+    `private` is for the operator's own actions: any private address and any folder.
+    """
+
+    hosts: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    private: bool = False
+
+
+async def check_url(settings: Settings, leave: Leave, url: str) -> list[str]:
+    """As `check_address`, for an HTTP or HTTPS URL."""
+    return await check_address(settings, leave, *host_and_port(url))
+
+
+async def check_address(settings: Settings, leave: Leave, host: str, port: int) -> list[str]:
+    """The vetted IP addresses. Connect to these: a second look-up of `host` may answer differently."""
+    if not 0 < port < 65536:
+        raise _malformed()
+    found = await _resolve(host)
+    own = await _own_addresses(settings, port)
+    for address in map(plain_address, found):
+        if address in own or (_is_this_machine(address) and any(map(_is_this_machine, own))):
+            raise Forbidden(
+                f"{host}:{port} is one of Relevo's own services, which can't be used here. Give another address.",
+                es=f"{host}:{port} es un servicio del propio Relevo y no puede usarse aquí. Indica otra dirección.",
+            )
+        admit(leave, host, address)
+    return found
+
+
+def admit(leave: Leave, host: str, address: Address) -> None:
+    """Raises Forbidden unless `leave` covers `host` at `address`, which comes from `plain_address`."""
+    if address.is_link_local or address.is_multicast or address.is_unspecified or address in _METADATA:
+        raise Forbidden(
+            f"{host} is a reserved address, to which Relevo never connects. Give the server's own address.",
+            es=f"{host} es una dirección reservada a la que Relevo nunca se conecta. Indica la del servidor.",
+        )
+    if not (_is_public(address) or leave.private or any(_covers(h, host, address) for h in leave.hosts)):
+        raise Forbidden(
+            f"{host} is a private address. Ask the operator to allow it for your organisation.",
+            es=f"{host} es una dirección privada. Pide al operador que la permita para tu organización.",
+        )
+
+
+def plain_address(text: str) -> Address:
+    """The address that `text` leads to, so that every spelling of it is judged alike."""
+    address = ip_address(text.partition("%")[0])
+    if isinstance(address, IPv6Address) and int(address) > 1:
+        if any(address in wrapper for wrapper in _WRAPPERS):
+            return IPv4Address(address.packed[-4:])
+        return address.sixtofour or address
+    return address
+
+
+def host_and_port(url: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        raise _malformed() from None
+    # URL parsers disagree on where the host ends when it holds a backslash.
+    if parts.scheme not in PORTS or not host or port == 0 or "\\" in parts.netloc:
+        raise _malformed()
+    return host, port or PORTS[parts.scheme]
+
+
+def check_path(settings: Settings, leave: Leave, path: str | Path) -> Path:
+    """The path with its links resolved. Whoever walks a folder checks each link found inside it too."""
+    try:
+        real = Path(path).expanduser().resolve()
+    except (OSError, RuntimeError, ValueError):
+        raise Invalid(
+            "That is not a valid path. Check its spelling and its links.",
+            es="Esa ruta no es válida. Revisa cómo está escrita y sus enlaces.",
+        ) from None
+    # The leave is judged first, so that a refusal doesn't tell a stranger where Relevo's data is.
+    if not (leave.private or any(_inside(real, Path(f).expanduser().resolve()) for f in leave.folders if f)):
+        raise Forbidden(
+            f"{path} is outside the folders that your organisation may use. Ask the operator to allow it.",
+            es=f"{path} está fuera de las carpetas de tu organización. Pide al operador que la permita.",
+        )
+    guarded = (settings.home, settings.cache, *_KERNEL_FOLDERS)
+    if _inside(real, Path(".env").resolve()) or any(_inside(real, g) or _inside(g, real) for g in guarded):
+        raise Forbidden(
+            f"{path} holds Relevo's own data or the system's, which can't be used here. Choose another path.",
+            es=f"{path} contiene datos del propio Relevo o del sistema y no puede usarse aquí. Elige otra ruta.",
+        )
+    return real
+
+
+def _inside(path: Path, folder: Path) -> bool:
+    # By identity as well as by name: macOS ignores letter case, and a bind mount gives a second name.
+    return path.is_relative_to(folder) or any(_same_file(step, folder) for step in (path, *path.parents))
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
+def _is_public(address: Address) -> bool:
+    site_local = isinstance(address, IPv6Address) and address.is_site_local
+    return address.is_global and not address.is_reserved and not site_local
+
+
+def _covers(allowed: str, host: str, address: Address) -> bool:
+    try:
+        return address in ip_network(allowed.strip(), strict=False)
+    except ValueError:
+        return allowed.strip().lower().rstrip(".") == host.lower().rstrip(".")
+
+
+def _is_this_machine(address: Address) -> bool:
+    """A service that listens on every interface answers on all of these, so they count as one."""
+    if address.is_loopback or address.is_unspecified:
+        return True
+    import psutil
+
+    return any(
+        entry.family in (socket.AF_INET, socket.AF_INET6) and plain_address(entry.address) == address
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+    )
+
+
+async def _resolve(host: str) -> list[str]:
+    if not host or "\0" in host or "/" in host:
+        raise _malformed()
+    try:
+        async with asyncio.timeout(DNS_TIMEOUT):
+            found = await asyncio.get_running_loop().getaddrinfo(
+                host.strip("[]"), None, type=socket.SOCK_STREAM
+            )
+    except UnicodeError:
+        raise _malformed() from None
+    except OSError:
+        raise Unavailable(
+            f"The name {host} could not be resolved. Check its spelling and try again.",
+            es=f"No se pudo resolver el nombre {host}. Revisa cómo está escrito e inténtalo de nuevo.",
+        ) from None
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+async def _own_addresses(settings: Settings, port: int) -> set[Address]:
+    hosts = {host for host, own_port in _own_services(settings) if own_port == port}
+    try:
+        return {plain_address(found) for host in hosts for found in await _resolve(host)}
+    except Unavailable:
+        raise Unavailable(
+            "The address could not be checked, because a name look-up failed. Try again.",
+            es="No se pudo comprobar la dirección porque falló una consulta de nombres. Inténtalo de nuevo.",
+        ) from None
+
+
+def _own_services(settings: Settings) -> Iterable[tuple[str, int]]:
+    if settings.database_url:
+        yield from _postgres_servers(settings.database_url.get_secret_value())
+    search = settings.opensearch_url and settings.opensearch_url.get_secret_value()
+    # Amazon's S3 is shared by everyone, and there the keys, not the address, set Relevo's bucket apart.
+    store = None if ".amazonaws.com" in (settings.s3_url or "") else settings.s3_url
+    for url, usual in ((settings.temporal_url, [7233]), (search, [9200]), (store, [])):
+        if url:
+            parts = urlsplit(url if "//" in url else f"//{url}")
+            for port in [parts.port] if parts.port else [*usual, PORTS.get(parts.scheme, 0)]:
+                yield parts.hostname or "localhost", port
+
+
+def _postgres_servers(url: str) -> Iterable[tuple[str, int]]:
+    """A Postgres URL may list several servers, in its authority or its query, or name a socket's folder."""
+    parts = urlsplit(url)
+    query = {name: ",".join(values).split(",") for name, values in parse_qs(parts.query).items()}
+    listed = parts.netloc.rpartition("@")[2].split(",") + query.get("host", []) + query.get("hostaddr", [])
+    for entry in listed:
+        server = urlsplit(f"//{entry}" if entry.count(":") < 2 or "[" in entry else f"//[{entry}]")
+        host = server.hostname if server.hostname and "%" not in server.hostname else "localhost"
+        for port in {server.port or 5432, *map(int, query.get("port", []))}:
+            yield host, port
+
+
+def _malformed() -> Invalid:
+    return Invalid(
+        "That is not a valid address. A URL looks like https://example.com/path, and a port is 1 to 65535.",
+        es="Esa dirección no es válida. Una URL es como https://example.com/ruta y un puerto va de 1 a 65535.",
+    )
