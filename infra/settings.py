@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     language: Language = "es"
 
     database_url: SecretStr | None = None
+    database_pool: int = Field(20, ge=2)
     temporal_url: str | None = None
     temporal_namespace: str = "default"
     opensearch_url: SecretStr | None = None
