@@ -3,13 +3,19 @@
 import asyncio
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import parse_qs, urlsplit
 
 from infra.errors import Forbidden, Invalid, Unavailable
 from infra.settings import Settings
+
+if TYPE_CHECKING:
+    from aiohttp import ClientHandlerType, ClientRequest, ClientResponse, ClientSession
+    from aiohttp.abc import AbstractResolver
 
 Address = IPv4Address | IPv6Address
 
@@ -49,11 +55,53 @@ async def check_address(settings: Settings, leave: Leave, host: str, port: int) 
     for address in map(plain_address, found):
         if address in own or (_is_this_machine(address) and any(map(_is_this_machine, own))):
             raise Forbidden(
-                f"{host}:{port} is one of Relevo's own services, which can't be used here. Give another address.",
-                es=f"{host}:{port} es un servicio del propio Relevo y no puede usarse aquí. Indica otra dirección.",
+                f"{host}:{port} is one of Relevo's own services. Give another address.",
+                es=f"{host}:{port} es un servicio del propio Relevo. Indica otra dirección.",
             )
         admit(leave, host, address)
     return found
+
+
+def http_session(settings: Settings, leave: Leave | None) -> "ClientSession":
+    """A connection pool that reaches only vetted addresses, after a redirect too. The caller closes it.
+
+    A refusal comes out of the request as Forbidden. With no `leave`, nothing is checked. It keeps no cookies,
+    ignores proxy variables, and never queues a request.
+    """
+    import aiohttp
+
+    guard = _Guard(settings, leave) if leave else None
+    connector = aiohttp.TCPConnector(limit=0, resolver=cast("AbstractResolver | None", guard))
+    return aiohttp.ClientSession(
+        connector=connector,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        middlewares=(guard.check_numeric_host,) if guard else (),
+    )
+
+
+@dataclass(frozen=True)
+class _Guard:
+    """Stands in for aiohttp's resolver, so that the look-up that is checked is the one that is used."""
+
+    settings: Settings
+    leave: Leave
+
+    async def resolve(self, host: str, port: int, family: int = 0) -> list[dict[str, Any]]:
+        shared = {"hostname": host, "port": port, "proto": 0, "flags": socket.AI_NUMERICHOST}
+        return [
+            shared | {"host": found, "family": socket.AF_INET6 if ":" in found else socket.AF_INET}
+            for found in await check_address(self.settings, self.leave, host, port)
+        ]
+
+    async def check_numeric_host(
+        self, request: "ClientRequest", send: "ClientHandlerType"
+    ) -> "ClientResponse":
+        """aiohttp asks no resolver about a host that looks like an address."""
+        from aiohttp.helpers import is_ip_address
+
+        if is_ip_address(host := request.url.raw_host or ""):
+            await check_address(self.settings, self.leave, host, request.url.port or 0)
+        return await send(request)
 
 
 def admit(leave: Leave, host: str, address: Address) -> None:
@@ -110,8 +158,8 @@ def check_path(settings: Settings, leave: Leave, path: str | Path) -> Path:
     guarded = (settings.home, settings.cache, *_KERNEL_FOLDERS)
     if _inside(real, Path(".env").resolve()) or any(_inside(real, g) or _inside(g, real) for g in guarded):
         raise Forbidden(
-            f"{path} holds Relevo's own data or the system's, which can't be used here. Choose another path.",
-            es=f"{path} contiene datos del propio Relevo o del sistema y no puede usarse aquí. Elige otra ruta.",
+            f"{path} holds Relevo's own data or the system's. Choose another path.",
+            es=f"{path} contiene datos del propio Relevo o del sistema. Elige otra ruta.",
         )
     return real
 
@@ -156,11 +204,11 @@ def _is_this_machine(address: Address) -> bool:
 async def _resolve(host: str) -> list[str]:
     if not host or "\0" in host or "/" in host:
         raise _malformed()
+    with suppress(ValueError):
+        return [str(ip_address(host.strip("[]")))]
     try:
         async with asyncio.timeout(DNS_TIMEOUT):
-            found = await asyncio.get_running_loop().getaddrinfo(
-                host.strip("[]"), None, type=socket.SOCK_STREAM
-            )
+            found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except UnicodeError:
         raise _malformed() from None
     except OSError:
@@ -210,5 +258,5 @@ def _postgres_servers(url: str) -> Iterable[tuple[str, int]]:
 def _malformed() -> Invalid:
     return Invalid(
         "That is not a valid address. A URL looks like https://example.com/path, and a port is 1 to 65535.",
-        es="Esa dirección no es válida. Una URL es como https://example.com/ruta y un puerto va de 1 a 65535.",
+        es="La dirección no es válida. Una URL es como https://example.com/ruta y un puerto va de 1 a 65535.",
     )

@@ -1,0 +1,127 @@
+"""The one client for language models. It never retries a request: the workflow that called it does."""
+
+import asyncio
+import importlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import lru_cache
+from typing import TypeVar
+
+import aiohttp
+import httpx2
+import orjson
+from pydantic import BaseModel
+
+from infra.errors import Unavailable
+from infra.models import failures
+from infra.models.assembly import Assembly
+from infra.models.connection import Connection
+from infra.models.request import Json, chat_body, encode, wire_messages
+from infra.models.text import clean
+from infra.models.types import Completion, Endpoint, Message, ToolSpec, Usage
+from infra.outbound import Leave, http_session
+from infra.settings import Settings
+
+T = TypeVar("T", bound=BaseModel)
+
+# Seconds to wait after [DONE] for the response to end, which lets its connection be used again.
+LINGER = 0.1
+
+
+class Models:
+    """One per process, used from one event loop.
+
+    A call raises Unavailable if trying again may help and ModelRefused if it won't. An endpoint that is
+    malformed raises Invalid, and one that its leave doesn't cover, Forbidden.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # A pool per leave, so that a connection vetted for one organisation never serves another.
+        self._pools: dict[Leave | None, aiohttp.ClientSession] = {}
+        self._connection = lru_cache(maxsize=256)(self._connect)
+
+    async def chat(
+        self,
+        endpoint: Endpoint,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[ToolSpec] = (),
+        max_tokens: int = 2048,
+        on_text: Callable[[str], None],
+    ) -> Completion:
+        """The pieces given to `on_text` add up to the result's text. Cancelling closes the request."""
+        body = chat_body(self._connection(endpoint).profile, endpoint.model, messages, tools, max_tokens)
+        taken = (call.id for message in messages for call in message.calls)
+        return await self._complete(endpoint, body, Assembly(endpoint.model, on_text, taken))
+
+    async def extract(
+        self, endpoint: Endpoint, shape: type[T], messages: Sequence[Message], *, max_tokens: int = 2048
+    ) -> tuple[T, Usage | None]:
+        """An answer that doesn't validate is sent back with its faults, twice at most."""
+        # In a thread, or the first import would freeze every stream in the process.
+        await asyncio.to_thread(importlib.import_module, "infra.models.structured")
+        from infra.models.structured import extract
+
+        async def send(body: Json) -> Completion:
+            return await self._complete(endpoint, body, Assembly(endpoint.model, lambda _: None))
+
+        profile = self._connection(endpoint).profile
+        body = {
+            "model": endpoint.model,
+            "messages": wire_messages(profile, messages),
+            profile.cap: max_tokens,
+        }
+        return await extract(send, profile, shape, body)
+
+    async def list_models(self, endpoint: Endpoint) -> list[str]:
+        async with _patience(endpoint), self._connection(endpoint).open("/models") as response:
+            try:
+                return sorted({clean(entry["id"]) for entry in orjson.loads(response.content)["data"] or ()})
+            except (ValueError, TypeError, LookupError):
+                raise failures.not_a_model() from None
+
+    async def close(self) -> None:
+        self._connection.cache_clear()
+        while self._pools:
+            await self._pools.popitem()[1].close()
+
+    def _connect(self, endpoint: Endpoint) -> Connection:
+        if endpoint.leave not in self._pools:
+            self._pools[endpoint.leave] = http_session(self._settings, endpoint.leave)
+        return Connection(self._pools[endpoint.leave], endpoint)
+
+    async def _complete(self, endpoint: Endpoint, body: Json, assembly: Assembly) -> Completion:
+        request = self._connection(endpoint).open("/chat/completions", encode(body))
+        async with _patience(endpoint) as progressed, request as response:
+            if "text/event-stream" in response.headers.get("content-type", "").lower():
+                await _read_events(response, assembly, progressed)
+            else:
+                assembly.feed_whole(await response.aread())
+        return assembly.result()
+
+
+async def _read_events(response: httpx2.Response, assembly: Assembly, progressed: Callable[[], None]) -> None:
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    pieces = aiter(response.stream)
+    async for data in pieces:
+        if assembly.feed(data):
+            progressed()
+        if assembly.done:
+            with suppress(TimeoutError, Unavailable):
+                async with asyncio.timeout(LINGER):
+                    await anext(pieces, None)
+            return
+
+
+@asynccontextmanager
+async def _patience(endpoint: Endpoint) -> AsyncIterator[Callable[[], None]]:
+    """Gives up after the endpoint's time-out, counted afresh at each call of the function that it yields."""
+    clock = asyncio.get_running_loop().time
+    try:
+        async with asyncio.timeout(endpoint.timeout) as deadline:
+            yield lambda: deadline.reschedule(clock() + endpoint.timeout)
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        raise failures.stalled(endpoint.timeout) from None
