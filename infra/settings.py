@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     installation: str = Field("relevo", pattern=r"^[a-z][a-z0-9-]{2,40}$")
     public_url: str = "http://127.0.0.1:3000"
     issuer: str = "relevo"
+    admin_email: str = "admin@relevo.localhost"
     language: Language = "es"
 
     database_url: SecretStr | None = None
