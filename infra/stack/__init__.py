@@ -1,4 +1,4 @@
-"""The local stack: Postgres, Temporal, OpenSearch and an S3 store, installed and supervised without Docker."""
+"""The local stack: Postgres, Temporal, OpenSearch and S3, installed and supervised without Docker."""
 
 from infra.stack.running import services_running
 

@@ -34,7 +34,7 @@ def write_private(path: Path, text: str, owner: tuple[int, int] | None = None) -
 def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return {}
     except PermissionError:
         raise Invalid(f"{path} is another user's. Run Relevo as that user, or set RELEVO_HOME.") from None
@@ -42,12 +42,18 @@ def read_json(path: Path) -> dict[str, Any]:
         raise Invalid(f"{path} is damaged. Restore it from a copy of the folder.") from None
 
 
-def is_free(port: int, host: str = "127.0.0.1") -> bool:
+def read_local_env(path: Path) -> dict[str, str]:
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    return {name: value for name, _, value in (line.partition("=") for line in lines)}
+
+
+def cannot_listen(port: int, host: str) -> str | None:
+    """The reason, or None when the port is free."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except OSError:
-        return False
-    return True
+    except OSError as error:
+        return str(error.strerror).partition(" (")[0]
+    return None
 
 
 class Home:
@@ -56,7 +62,7 @@ class Home:
         self.services = path / "services"
         self.logs = path / "logs"
         self.processes = path / "processes.json"
-        self._choices = path / "stack.json"
+        self.choices = path / "stack.json"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -88,26 +94,26 @@ class Home:
 
     def port(self, name: str, *, preferred: int | None = None, host: str = "127.0.0.1") -> int:
         """A free port: the preferred one, else the one that `name` had last time, else a new one."""
-        ports = read_json(self._choices).get("ports", {})
+        ports = read_json(self.choices).get("ports", {})
         others = {port for other, port in ports.items() if other != name}
         for port in (preferred, ports.get(name), *random.SystemRandom().sample(PORTS, 100)):
-            if port and port not in others and is_free(port, host):
+            if port and port not in others and not cannot_listen(port, host):
                 self._remember("ports", name, port)
                 return int(port)
         raise Invalid(f"Can't listen on {host}. Give --host an address of this machine.")
 
     def secret(self, name: str) -> str:
-        known = read_json(self._choices).get("secrets", {})
+        known = read_json(self.choices).get("secrets", {})
         if name not in known:
             known[name] = secrets.token_hex(20)
             self._remember("secrets", name, known[name])
         return str(known[name])
 
     def _remember(self, kind: str, name: str, value: int | str) -> None:
-        choices = read_json(self._choices)
+        choices = read_json(self.choices)
         if choices.setdefault(kind, {}).get(name) != value:
             choices[kind][name] = value
-            write_private(self._choices, json.dumps(choices, indent=2))
+            write_private(self.choices, json.dumps(choices, indent=2))
 
     def log(self, name: str) -> Path:
         return self.logs / f"{name}.log"

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from infra.errors import Unavailable
@@ -14,7 +15,8 @@ from infra.settings import Settings
 
 
 def progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    with suppress(OSError):  # The terminal may be gone.
+        print(message, file=sys.stderr, flush=True)
 
 
 def install(settings: Settings, *specs: str) -> Path:

@@ -51,6 +51,10 @@ class Record:
         )
         return cls(Process(**saved["supervisor"]), saved["url"], services, product)
 
+    @property
+    def programs(self) -> dict[str, Process]:
+        return self.services | self.product
+
     def stop_programs(self) -> None:
         # Relevo's own processes go first, while they can still hand their work back.
         stop(list(self.product.values()))
@@ -115,7 +119,10 @@ class Supervisor:
     def close(self) -> None:
         with self._lock:
             self._closing.set()
-        self._record.stop_programs()
+        try:
+            self._record.stop_programs()
+        except KeyboardInterrupt:  # Ctrl-C while stopping after a failure.
+            self._record.stop_programs()
         for child in self._children.values():
             if child.popen:
                 child.popen.poll()
@@ -189,7 +196,7 @@ def shut_down(home: Home) -> bool:
     record = Record.read(home)
     if record.supervisor is None:
         return False
-    running = any(p.alive() for p in (record.supervisor, *record.services.values(), *record.product.values()))
+    running = any(process.alive() for process in (record.supervisor, *record.programs.values()))
     stop([record.supervisor], patience=60)
     with home.locked():
         Record.read(home).stop_programs()

@@ -1,1 +1,1 @@
-"""The four services, each as a function from its `Site` to the program to run and the settings to reach it."""
+"""Each service is a function from its `Site` to the program to run and the settings that reach it."""
