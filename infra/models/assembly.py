@@ -41,7 +41,7 @@ class Assembly:
         self._usage: Usage | None = None
 
     def feed(self, data: bytes) -> bool:
-        """Takes the next bytes of an event stream. False if they held no event: a keep-alive isn't progress."""
+        """Takes the next bytes of an event stream. False if they ended no event, as with a keep-alive."""
         *lines, rest = data.split(b"\n")
         if lines and self._line:
             lines[0] = b"".join([*self._line, lines[0]])

@@ -6,6 +6,7 @@ The SDK's own pool scans every connection on each request, and its headers draw 
 from base64 import b64encode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -52,7 +53,9 @@ class Connection:
             if body is None:
                 response = await self._sdk.get(url, cast_to=httpx2.Response)
             else:
-                response = await self._sdk.post(url, cast_to=httpx2.Response, content=body, stream=True)
+                # With `cast_to` a Response, the SDK hands it over unread, which its types do not say.
+                streamed: Any = self._sdk.post(url, cast_to=httpx2.Response, content=body, stream=True)
+                response = await streamed
         except openai.APIStatusError as error:
             answer = error.response
             raise failures.from_status(

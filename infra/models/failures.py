@@ -14,11 +14,13 @@ from infra.models.types import ModelRefused, WindowExceeded
 LONGEST_WAIT = 3600
 
 _WINDOW = re.compile(
-    r"context_length_exceeded|exceed_context_size|(?:prompt|input) is too long|maximum (?:context|model) length"
+    r"context_length_exceeded|exceed_context_size|(?:prompt|input) is too long"
+    r"|maximum (?:context|model) length"
     r"|exceed.{0,40}context (?:size|window|length|limit)|context (?:size|window|length).{0,20}exceeded"
 )
 _QUOTA = re.compile(
-    r"insufficient.(?:quota|balance|credits)|credit balance is too low|daily free allocation|code\W{1,4}3036\b"
+    r"insufficient.(?:quota|balance|credits)|credit balance is too low|daily free allocation"
+    r"|code\W{1,4}3036\b"
 )
 _BAD_KEY = re.compile(r"invalid.api.key|api key not valid|incorrect api key")
 _NO_MODEL = re.compile(
@@ -55,7 +57,7 @@ def from_status(status: int, body: str, retry_after: str | None) -> RelevoError:
 def _lacking(said: str) -> ModelRefused | None:
     if _NO_TOOLS.search(said):
         return ModelRefused(
-            "The model can't call tools. An administrator must switch them on in its server or choose another.",
+            "The model can't call tools. An administrator must switch them on or choose another.",
             es="El modelo no puede usar herramientas. Un administrador debe activarlas o elegir otro.",
         )
     if _NO_IMAGES.search(said):
@@ -75,7 +77,7 @@ def _refusal(status: int, said: str) -> ModelRefused:
     if _NO_MODEL.search(said):
         return ModelRefused(
             "The provider has no model of that name. An administrator must choose one that it offers.",
-            es="El proveedor no tiene un modelo con ese nombre. Un administrador debe elegir uno que ofrezca.",
+            es="El proveedor no tiene un modelo con ese nombre. Un administrador debe elegir otro.",
         )
     if status < 400:
         return ModelRefused(
@@ -86,8 +88,8 @@ def _refusal(status: int, said: str) -> ModelRefused:
         return not_a_model()
     detail = f"HTTP {status}, {named[0]}" if (named := _FIELD.search(said)) else f"HTTP {status}"
     return ModelRefused(
-        f"The provider rejected the request ({detail}). An administrator must check the model and its profile.",
-        es=f"El proveedor rechazó la petición ({detail}). Un administrador debe revisar el modelo y su perfil.",
+        f"The provider rejected the request ({detail}). An administrator must check the model's profile.",
+        es=f"El proveedor rechazó la petición ({detail}). Un administrador debe revisar el perfil.",
     )
 
 
@@ -142,7 +144,7 @@ def stalled(seconds: float) -> Unavailable:
 def untrusted() -> ModelRefused:
     return ModelRefused(
         "The model server's TLS certificate is not trusted. The operator must renew it or trust its issuer.",
-        es="El certificado TLS del modelo no es de confianza. El operador debe renovarlo o aceptar su emisor.",
+        es="El certificado TLS del modelo no es de confianza. El operador debe revisarlo.",
     )
 
 

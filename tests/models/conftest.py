@@ -1,0 +1,24 @@
+import pytest
+
+from infra.models.client import Models
+from infra.models.types import Endpoint
+from infra.settings import Settings
+from tests.support.scripted_model import ScriptedModel
+
+
+@pytest.fixture
+def provider():
+    with ScriptedModel() as server:
+        yield server
+
+
+@pytest.fixture
+def endpoint(provider):
+    return Endpoint(provider.url, "scripted", key="sk-secret")
+
+
+@pytest.fixture
+async def models():
+    client = Models(Settings())
+    yield client
+    await client.close()
