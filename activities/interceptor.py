@@ -1,0 +1,52 @@
+"""What every activity gets: heartbeats, and Relevo's errors in Temporal's terms."""
+
+import asyncio
+import logging
+from typing import Any
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
+
+from infra.errors import RelevoError, Unavailable, masked
+
+HEARTBEAT_SECONDS = 1
+# An error that nobody foresaw may be a passing one, but is more likely a fault that repeats.
+UNKNOWN_ERROR_ATTEMPTS = 5
+
+log = logging.getLogger(__name__)
+
+
+class ActivityRules(Interceptor):
+    def intercept_activity(self, next: ActivityInboundInterceptor) -> ActivityInboundInterceptor:
+        return _Activity(next)
+
+
+class _Activity(ActivityInboundInterceptor):
+    async def execute_activity(self, input: ExecuteActivityInput) -> Any:
+        """An activity with a heartbeat time-out beats by itself for as long as its event loop runs.
+
+        A failure becomes an ApplicationError whose type is the code and whose one detail is the Spanish
+        message. An unknown error's own text stays out of the history, because it may quote people's.
+        """
+        info = activity.info()
+        beating = asyncio.create_task(_beat()) if info.heartbeat_timeout else None
+        try:
+            return await super().execute_activity(input)
+        except Exception as failure:
+            if isinstance(failure, RelevoError):
+                retry = isinstance(failure, Unavailable)
+            else:
+                log.exception("The activity %s failed", info.activity_type)
+                retry = info.attempt < UNKNOWN_ERROR_ATTEMPTS
+            error = masked(failure)
+            raise ApplicationError(str(error), error.es, type=error.code, non_retryable=not retry) from None
+        finally:
+            if beating:
+                beating.cancel()
+
+
+async def _beat() -> None:
+    while True:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        activity.heartbeat()

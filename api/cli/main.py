@@ -1,0 +1,29 @@
+"""The `relevo` command."""
+
+import sys
+
+import typer
+
+from api.cli import people, processes
+from infra.errors import RelevoError
+
+app = typer.Typer(
+    help="A self-hosted assistant over your organisation's documents and databases.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for command in (processes.setup, processes.serve, processes.worker):
+    app.command()(command)
+app.add_typer(people.admin, name="admin")
+app.add_typer(people.user, name="user")
+app.add_typer(people.area, name="area")
+
+
+def main() -> None:
+    try:
+        app(prog_name="relevo")
+    except RelevoError as error:
+        sys.exit(str(error))

@@ -1,0 +1,33 @@
+"""The composition root: which features make the product, and which workflows each task queue serves."""
+
+from collections.abc import Callable
+from typing import Any
+
+from infra.settings import Settings
+from infra.temporal import Queue
+from relevo.chat.feature import CHAT
+from relevo.feature import Catalogue
+from relevo.identity.feature import IDENTITY
+from relevo.runtime import Runtime
+
+FEATURES = [
+    IDENTITY,
+    CHAT,
+]
+
+
+def make_runtime(settings: Settings) -> Runtime:
+    return Runtime(settings, Catalogue(FEATURES))
+
+
+def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
+    """Each queue's workflows, with the class of activities that each one calls."""
+    # Imported here because commands that run no worker would pay half a second for them.
+    from activities.housekeeping import HousekeepingActivities
+    from workflows.housekeeping import Housekeeping
+
+    return {
+        Queue.CHAT: {},
+        Queue.INGESTION: {},
+        Queue.BACKGROUND: {Housekeeping: HousekeepingActivities},
+    }

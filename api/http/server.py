@@ -1,0 +1,45 @@
+"""Serves the application with uvicorn."""
+
+import asyncio
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from api.http.app import make_app
+from api.http.limits import MAX_BODY_BYTES
+from api.server import serving
+from infra.temporal import Queue
+from relevo.runtime import Runtime
+
+
+class HttpServer(uvicorn.Server):
+    def __init__(self, runtime: Runtime, host: str, port: int) -> None:
+        config = uvicorn.Config(
+            make_app(runtime),
+            host=host,
+            port=port,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            ws_max_size=MAX_BODY_BYTES,
+            timeout_keep_alive=75,
+            # Streams that are still open then are cut; their clients resume from another process.
+            timeout_graceful_shutdown=5,
+        )
+        super().__init__(config)
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to the process, which also has workers to drain."""
+        yield
+
+
+async def serve_http(runtime: Runtime, host: str, port: int, queues: Collection[Queue]) -> None:
+    server = HttpServer(runtime, host, port)
+    async with serving(runtime, queues) as stop:
+        stopping = asyncio.create_task(stop.wait())
+        stopping.add_done_callback(lambda _: setattr(server, "should_exit", True))
+        await server.serve()

@@ -1,0 +1,43 @@
+"""Temporal: the connection, the task queues and what a workflow is started with."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from infra.errors import Unavailable
+from infra.settings import Settings
+
+if TYPE_CHECKING:
+    from temporalio.client import Client
+
+
+class Queue(StrEnum):
+    """Each has its own slots on a worker, so bulk work can't take those of a chat turn."""
+
+    CHAT = "chat"
+    INGESTION = "ingestion"
+    BACKGROUND = "background"
+
+    def of(self, settings: Settings) -> str:
+        return f"{settings.installation}-{self}"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The id of the row that a workflow works on. People's text never enters Temporal's history."""
+
+    id: str
+
+
+async def connect(settings: Settings) -> "Client":
+    from temporalio.client import Client
+
+    if settings.temporal_url is None:
+        raise Unavailable("Temporal has no address. Run `relevo up`, or set RELEVO_TEMPORAL_URL.")
+    try:
+        return await Client.connect(settings.temporal_url, namespace=settings.temporal_namespace)
+    except RuntimeError as error:
+        raise Unavailable(
+            "Temporal is not answering. `relevo doctor` says how to mend it.",
+            es="Temporal no responde. `relevo doctor` indica cómo arreglarlo.",
+        ) from error

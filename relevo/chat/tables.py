@@ -1,0 +1,96 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from infra.database import Base, Now, OrganisationId, Texts
+
+
+class TurnStatus(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    STOPPED = "stopped"
+    FAILED = "failed"
+
+
+class Conversation(Base):
+    __tablename__ = "conversations"
+    __table_args__ = (Index(None, "person_id", "updated_at", "id"),)
+
+    id: Mapped[UUID] = mapped_column(primary_key=True)
+    organisation_id: Mapped[OrganisationId]
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"))
+    assistant: Mapped[str]
+    scope: Mapped[str | None]
+    title: Mapped[str]
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now]
+
+
+class Turn(Base):
+    """A question and its reply."""
+
+    __tablename__ = "turns"
+    __table_args__ = (
+        UniqueConstraint("conversation_id", "position"),
+        Index(None, "person_id", "request_id", unique=True, postgresql_where=text("request_id IS NOT NULL")),
+        Index("turns_running_ix", "conversation_id", unique=True, postgresql_where=text("status = 'running'")),
+    )
+
+    id: Mapped[UUID] = mapped_column(primary_key=True)
+    organisation_id: Mapped[OrganisationId]
+    conversation_id: Mapped[UUID] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"))
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"))
+    position: Mapped[int]
+    request_id: Mapped[str | None]
+    channel: Mapped[str]
+    question: Mapped[str]
+    status: Mapped[str] = mapped_column(server_default=TurnStatus.RUNNING.value)
+
+    # The reply is the answer followed by its ending, which lists the sources.
+    answer: Mapped[str] = mapped_column(server_default="")
+    ending: Mapped[str] = mapped_column(server_default="")
+    sources: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
+    tools_used: Mapped[Texts]
+    model: Mapped[str | None]
+    direct: Mapped[bool] = mapped_column(server_default=false())
+    input_tokens: Mapped[int] = mapped_column(server_default="0")
+    output_tokens: Mapped[int] = mapped_column(server_default="0")
+    error: Mapped[str | None]
+
+    # The fence: only this attempt at this step may write text.
+    step: Mapped[int] = mapped_column(server_default="0")
+    attempt: Mapped[int] = mapped_column(server_default="0")
+    # Characters of text sent since the last reset.
+    shown: Mapped[int] = mapped_column(server_default="0")
+    last_event: Mapped[int] = mapped_column(server_default="0")
+
+    created_at: Mapped[Now]
+    ended_at: Mapped[datetime | None]
+
+
+class TurnEntry(Base):
+    """A finished piece of work. Position 0 of a step is its request for tools, and the rest are their results."""
+
+    __tablename__ = "turn_entries"
+
+    turn_id: Mapped[UUID] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True)
+    step: Mapped[int] = mapped_column(primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    data: Mapped[dict[str, Any]]
+
+
+class TurnEvent(Base):
+    """What clients are sent, numbered from 1 with no gaps."""
+
+    __tablename__ = "turn_events"
+    __table_args__ = (Index(None, "created_at", postgresql_where=text("kind NOT IN ('done', 'error')")),)
+
+    turn_id: Mapped[UUID] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    data: Mapped[dict[str, Any]]
+    created_at: Mapped[Now]

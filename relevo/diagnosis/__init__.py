@@ -1,0 +1,1 @@
+"""Whether each service that Relevo depends on answers."""

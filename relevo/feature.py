@@ -1,0 +1,39 @@
+"""What a feature or a pack declares, and the catalogue that the composition root makes of them."""
+
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from relevo.chat.assistant import Assistant
+from relevo.identity.actor import Actor, Permission
+from relevo.runtime import Runtime, Work
+from relevo.tools.tool import Tool
+
+# Removes one bounded batch of what has expired by the given time, in S3 too, and returns its size.
+Expiry = Callable[[Work, datetime], Awaitable[int]]
+# Of these source ids, returns those that the actor may read right now.
+SourceCheck = Callable[[Work, Actor, Collection[str]], Awaitable[set[str]]]
+
+
+@dataclass(frozen=True)
+class Feature:
+    permissions: tuple[Permission, ...] = ()
+    tools: tuple[Tool[Any, Any], ...] = ()
+    assistants: tuple[Assistant, ...] = ()
+    expiries: Mapping[str, Expiry] = field(default_factory=dict)
+    source_checks: Mapping[str, SourceCheck] = field(default_factory=dict)
+    # Makes what the feature needs outside Postgres (an index, a bucket). Runs at every start, and may race.
+    prepare: Callable[[Runtime], Awaitable[None]] | None = None
+    # Loads what would otherwise make a server's first request slow.
+    warm: Callable[[Runtime], Awaitable[None]] | None = None
+
+
+class Catalogue:
+    def __init__(self, features: Iterable[Feature]) -> None:
+        self.features = tuple(features)
+        self.permissions = {item.code: item for feature in self.features for item in feature.permissions}
+        self.tools = {item.name: item for feature in self.features for item in feature.tools}
+        self.assistants = {item.name: item for feature in self.features for item in feature.assistants}
+        self.expiries = {name: run for feature in self.features for name, run in feature.expiries.items()}
+        self.source_checks = {kind: check for feature in self.features for kind, check in feature.source_checks.items()}

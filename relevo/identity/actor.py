@@ -1,0 +1,65 @@
+"""Who is acting, and what they may do at this moment."""
+
+from dataclasses import dataclass
+
+from infra.errors import Forbidden, Language
+
+# Held by the `admin` role: every permission, also those that are created later.
+EVERYTHING = "*"
+
+
+@dataclass(frozen=True)
+class Permission:
+    code: str
+    en: str
+    es: str
+
+
+def area_permission(area: str) -> str:
+    return f"docs.{area}.read"
+
+
+def area_of(permission: str) -> str | None:
+    match permission.split("."):
+        case ["docs", area, "read"]:
+            return area
+    return None
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Read from the database for one call. Keep the id, never the object, between calls."""
+
+    id: int
+    organisation_id: int
+    email: str
+    name: str
+    permissions: frozenset[str]
+    is_operator: bool
+    language: Language
+    time_zone: str
+    session_version: int
+
+    @property
+    def areas(self) -> frozenset[str] | None:
+        """The document areas that this person reads, or None for all of their organisation's."""
+        if EVERYTHING in self.permissions:
+            return None
+        return frozenset(filter(None, map(area_of, self.permissions)))
+
+    def can(self, permission: str) -> bool:
+        return permission in self.permissions or EVERYTHING in self.permissions
+
+    def require(self, permission: str) -> None:
+        if not self.can(permission):
+            raise Forbidden(
+                f"You need the permission {permission}. Ask an administrator for it.",
+                es=f"Necesitas el permiso {permission}. Pídeselo a un administrador.",
+            )
+
+    def require_operator(self) -> None:
+        if not self.is_operator:
+            raise Forbidden(
+                "Only the operator of this installation can do that.",
+                es="Solo el operador de esta instalación puede hacerlo.",
+            )

@@ -1,0 +1,74 @@
+"""Reads a person's current rights."""
+
+from sqlalchemy import bindparam, func, select
+
+from infra.errors import NotFound, Unauthenticated
+from infra.signals import announcement
+from relevo.identity.actor import EVERYTHING, Actor
+from relevo.identity.tables import Organisation, Person, Role
+from relevo.runtime import Work
+
+_ACTOR = (
+    select(
+        Person.id,
+        Person.organisation_id,
+        Person.email,
+        Person.name,
+        (Role.permissions + Person.extra_permissions).label("permissions"),
+        Person.is_operator,
+        func.coalesce(Person.language, Organisation.language).label("language"),
+        Organisation.time_zone,
+        Person.session_version,
+    )
+    .join(Role, Role.id == Person.role_id)
+    .join(Organisation, Organisation.id == Person.organisation_id)
+    .where(Person.id == bindparam("person_id"), Person.is_active)
+)
+
+
+def signed_out() -> Unauthenticated:
+    return Unauthenticated(
+        "You are not signed in, or your session has ended. Sign in again.",
+        es="No has iniciado sesión o tu sesión ha terminado. Vuelve a entrar.",
+    )
+
+
+async def load_actor(work: Work, person_id: int) -> Actor:
+    """Raises Unauthenticated for a person who is gone or deactivated."""
+    row = (await work.db.execute(_ACTOR, {"person_id": person_id})).mappings().first()
+    if row is None:
+        raise signed_out()
+    return Actor(**{**row, "permissions": frozenset(row["permissions"])})
+
+
+async def refresh_actor(work: Work, actor: Actor) -> Actor:
+    """For a call that stays open: the same session, with the rights that it has now."""
+    current = await load_actor(work, actor.id)
+    if current.session_version != actor.session_version:
+        raise signed_out()
+    return current
+
+
+async def local_actor(work: Work, email: str | None) -> Actor:
+    """Who a command on this machine acts as: the person with `email`, or else the first administrator."""
+    people = select(Person.id).join(Role).where(Person.is_active).order_by(Person.id).limit(1)
+    if email is None:
+        found = await work.db.scalar(people.where(Role.permissions.contains([EVERYTHING])))
+    else:
+        found = await work.db.scalar(people.where(Person.email == email.strip().lower()))
+    if found is None:
+        raise NotFound(
+            f"No active person has the email {email}."
+            if email
+            else "There is no administrator yet. Run `relevo admin create`."
+        )
+    return await load_actor(work, found)
+
+
+def rights_topic(organisation_id: int) -> str:
+    return f"rights:{organisation_id}"
+
+
+async def announce_rights_change(work: Work, organisation_id: int) -> None:
+    """Whatever takes a right or a session away calls this, so that open streams check theirs again."""
+    await work.db.execute(select(announcement(rights_topic(organisation_id))))

@@ -1,0 +1,1 @@
+"""How a service asks for a workflow without being able to lose the request."""

@@ -1,0 +1,1 @@
+"""Which model answers for an organisation."""

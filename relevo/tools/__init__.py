@@ -1,0 +1,1 @@
+"""What a tool is, and the gate that every call passes."""

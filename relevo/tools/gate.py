@@ -1,0 +1,160 @@
+"""The gate. Every tool call passes here, whether it comes from chat, an agent, MCP or a command."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import orjson
+from pydantic import ValidationError
+from sqlalchemy import insert
+
+from infra.errors import Forbidden, Invalid, NotFound, RelevoError, TooLarge, Unavailable, masked
+from infra.text import visible
+from relevo.identity.actor import Actor
+from relevo.runtime import Work
+from relevo.tools import rules
+from relevo.tools.tables import ToolCallRecord
+from relevo.tools.tool import Source, Tool, ToolClass, ToolContext
+
+MAX_ARGUMENT_BYTES = 64_000
+MAX_ARGUMENT_DEPTH = 20
+RESULT_BYTES = 40_000
+DEADLINE_SECONDS = 55
+
+log = logging.getLogger(__name__)
+
+_AUDIT = insert(ToolCallRecord.__table__).inline()  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    # JSON text, as a model writes it.
+    arguments: str
+    channel: str
+    idempotency_key: str = field(default_factory=lambda: uuid4().hex)
+    # The tools that this caller was offered, or None for all that the person may use.
+    offered: Collection[str] | None = None
+    scope: str | None = None
+    # Only a signed-in person's own action may set this, never a model's.
+    confirmed: bool = False
+    for_model: bool = True
+    result_bytes: int = RESULT_BYTES
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`result` is the tool's, or `{error, message}` when `error` is set."""
+
+    result: dict[str, Any]
+    sources: tuple[Source, ...] = ()
+    error: RelevoError | None = None
+
+
+def usable_tools(work: Work, actor: Actor, names: Collection[str]) -> list[Tool[Any, Any]]:
+    tools = work.runtime.catalogue.tools
+    return [tools[name] for name in names if name in tools and actor.can(tools[name].permission)]
+
+
+async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
+    """A failure is returned, not raised, so that its audit row commits.
+
+    A failed call discards the unit of work, so write nothing in it before this.
+    """
+    began = time.perf_counter()
+    tool = work.runtime.catalogue.tools.get(call.tool)
+    audited: dict[str, Any] = {}
+    try:
+        if tool is None or (call.offered is not None and tool.name not in call.offered):
+            raise NotFound("There is no tool with that name.", es="No hay ninguna herramienta con ese nombre.")
+        arguments = _arguments(call.arguments)
+        # Undeclared arguments are left out too: a misspelt private one would otherwise be kept.
+        kept = tool.input.model_fields.keys() - tool.unaudited
+        audited = {name: value for name, value in arguments.items() if name in kept}
+        outcome = await _run(ToolContext(work, actor, call.idempotency_key, call.scope), tool, call, arguments)
+    except Exception as failure:
+        if not isinstance(failure, RelevoError):
+            log.exception("The tool %r failed", call.tool)
+        await work.discard()
+        error = masked(failure)
+        outcome = Outcome({"error": error.code, "message": error.message(actor.language)}, error=error)
+    await work.db.execute(
+        _AUDIT,
+        {
+            "organisation_id": actor.organisation_id,
+            "person_id": actor.id,
+            "channel": call.channel,
+            "tool": visible(call.tool)[:100],
+            "arguments": audited,
+            "outcome": outcome.error.code if outcome.error else "ok",
+            "duration_ms": round((time.perf_counter() - began) * 1000),
+        },
+    )
+    return outcome
+
+
+async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments: dict[str, Any]) -> Outcome:
+    context.actor.require(tool.permission)
+    try:
+        valid = tool.input.model_validate(arguments, extra="forbid")
+    except ValidationError as error:
+        raise Invalid(
+            f"The arguments are not valid: {_problems(error)}.",
+            es=f"Los argumentos no son válidos: {_problems(error)}.",
+        ) from None
+    if tool.kind is not ToolClass.READ and not call.confirmed:
+        raise Forbidden(
+            f"{tool.name} has effects, so a person must confirm it. Nothing was done.",
+            es=f"{tool.name} tiene efectos, así que debe confirmarla una persona. No se hizo nada.",
+        )
+    try:
+        async with asyncio.timeout(DEADLINE_SECONDS):
+            returned = await tool.run(context, valid)
+    except TimeoutError:
+        raise Unavailable(
+            f"{tool.name} did not finish in {DEADLINE_SECONDS} seconds. Try a narrower request.",
+            es=f"{tool.name} no terminó en {DEADLINE_SECONDS} segundos. Prueba con una consulta más concreta.",
+        ) from None
+    # Dumped first, because pydantic takes an instance of the right class on trust.
+    output = tool.output.model_validate(returned.model_dump(warnings=False))
+    whole = rules.cleaned(output.model_dump(mode="json"), tool.private if call.for_model else ())
+    result = rules.fitted(whole, call.result_bytes)
+    if result is None:
+        raise TooLarge(
+            "The result is too large. Ask for less.", es="El resultado es demasiado grande. Pide menos datos."
+        )
+    return Outcome(result, tuple(tool.sources(output)))
+
+
+def _arguments(text: str) -> dict[str, Any]:
+    if len(text) > MAX_ARGUMENT_BYTES:
+        raise TooLarge(
+            f"The arguments are over {MAX_ARGUMENT_BYTES} characters.",
+            es=f"Los argumentos superan los {MAX_ARGUMENT_BYTES} caracteres.",
+        )
+    try:
+        arguments = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        arguments = None
+    if not isinstance(arguments, dict) or _depth(arguments) > MAX_ARGUMENT_DEPTH:
+        raise Invalid(
+            f"The arguments must be one JSON object, nested at most {MAX_ARGUMENT_DEPTH} deep.",
+            es=f"Los argumentos deben ser un objeto JSON con {MAX_ARGUMENT_DEPTH} niveles como máximo.",
+        )
+    return dict(rules.cleaned(arguments))
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth
+
+
+def _problems(error: ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()[:5])

@@ -1,0 +1,65 @@
+"""How a feature declares a tool."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from relevo.identity.actor import Actor
+from relevo.runtime import Work
+
+In = TypeVar("In", bound=BaseModel)
+Out = TypeVar("Out", bound=BaseModel)
+
+
+class ToolClass(StrEnum):
+    READ = "read"
+    NOTIFY = "notify"
+    CHANGE = "change"
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that a result drew on, and that an answer can cite by `id`.
+
+    `kind` names the feature's source check, which says who may still read it.
+    """
+
+    kind: str
+    id: str
+    title: str
+    section: str = ""
+    page: int | None = None
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    work: Work
+    actor: Actor
+    # The same on every retry of one call. A tool with an effect outside the transaction must key it by this.
+    idempotency_key: str
+    scope: str | None = None
+
+
+@dataclass(frozen=True)
+class Tool(Generic[In, Out]):
+    name: str
+    description: str
+    kind: ToolClass
+    permission: str
+    input: type[In]
+    output: type[Out]
+    run: Callable[[ToolContext, In], Awaitable[Out]]
+    sources: Callable[[Out], Sequence[Source]] = lambda _: ()
+    # Arguments that the audit must not keep.
+    unaudited: frozenset[str] = frozenset()
+    # Result fields, at any depth, that never reach a model.
+    private: frozenset[str] = frozenset()
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        return self.input.model_json_schema()

@@ -1,0 +1,30 @@
+"""The whole schema. `python -m schema.root > schema/schema.graphql` renews the committed SDL."""
+
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.tools import create_type
+
+from schema import identity
+
+# Each module lists its root fields in FIELDS, by the type that they belong to.
+MODULES = [
+    identity,
+]
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
+        """Strawberry would log each error with the query's text. Unknown ones are logged where they are masked."""
+
+
+def _root(name: str) -> type | None:
+    fields = [field for module in MODULES for field in module.FIELDS.get(name, ())]
+    return create_type(name, fields) if fields else None
+
+
+schema = _Schema(_root("Query") or object, _root("Mutation"), _root("Subscription"))
+
+if __name__ == "__main__":
+    print(schema.as_str())
