@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import people, processes
+from api.cli import people, processes, stack
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+for command in (stack.up, stack.down, stack.status, stack.doctor):
+    app.command()(command)
 for command in (processes.setup, processes.serve, processes.worker):
     app.command()(command)
 app.add_typer(people.admin, name="admin")
