@@ -63,9 +63,7 @@ def product_running(
 
 
 def _set_up(supervisor: Supervisor, demo: bool) -> Administrator | None:
-    code, output = supervisor.run(
-        Program("setup", [*RELEVO, "setup", "--json", *(["--demo"] if demo else [])])
-    )
+    code, output = supervisor.run(Program("setup", [*RELEVO, "setup", "--json", *(["--demo"] if demo else [])]))
     if code:
         raise Unavailable("Relevo could not be set up. Mend the cause given above and run `relevo up` again.")
     administrator = json.loads(output)["administrator"]

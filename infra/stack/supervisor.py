@@ -46,8 +46,7 @@ class Record:
         if not (saved := read_json(home.processes)):
             return cls()
         services, product = (
-            {name: Process(**process) for name, process in saved[group].items()}
-            for group in ("services", "product")
+            {name: Process(**process) for name, process in saved[group].items()} for group in ("services", "product")
         )
         return cls(Process(**saved["supervisor"]), saved["url"], services, product)
 

@@ -28,9 +28,7 @@ OPTIONS = (
 
 
 def prepare(site: Site) -> Prepared:
-    ports = {
-        name: site.port(name) for server in SERVERS for name in (f"{server}.port", f"{server}.port.grpc")
-    }
+    ports = {name: site.port(name) for server in SERVERS for name in (f"{server}.port", f"{server}.port.grpc")}
     access_key, secret_key = site.secret("access_key"), site.secret("secret_key")
     site.make_folder("data")
     site.write("grpc.pem", _certificate())

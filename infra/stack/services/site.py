@@ -69,9 +69,7 @@ class Site:
             umask=0o077,
         )
         if done.returncode:
-            raise Unavailable(
-                f"Could not prepare {self.name}. {done.stderr.decode(errors='replace').strip()}"
-            )
+            raise Unavailable(f"Could not prepare {self.name}. {done.stderr.decode(errors='replace').strip()}")
 
     def program(self, command: list[str], ready: Callable[[], bool], **environment: str) -> Program:
         return Program(self.name, self._command(command), ready, self.folder, self._environment | environment)
