@@ -12,9 +12,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from infra.errors import Forbidden, Invalid, Unavailable
 from infra.settings import Settings
+from infra.stack.home import Home, read_json
 
 if TYPE_CHECKING:
-    from aiohttp import ClientHandlerType, ClientRequest, ClientResponse, ClientSession
+    from aiohttp import ClientHandlerType, ClientRequest, ClientResponse, ClientSession, TraceConfig
     from aiohttp.abc import AbstractResolver
 
 Address = IPv4Address | IPv6Address
@@ -62,7 +63,7 @@ async def check_address(settings: Settings, leave: Leave, host: str, port: int) 
     return found
 
 
-def http_session(settings: Settings, leave: Leave | None) -> "ClientSession":
+def http_session(settings: Settings, leave: Leave | None, *traces: "TraceConfig") -> "ClientSession":
     """A connection pool that reaches only vetted addresses, after a redirect too. The caller closes it.
 
     A refusal comes out of the request as Forbidden. With no `leave`, nothing is checked. It keeps no cookies,
@@ -74,6 +75,7 @@ def http_session(settings: Settings, leave: Leave | None) -> "ClientSession":
     connector = aiohttp.TCPConnector(limit=0, resolver=cast("AbstractResolver | None", guard))
     return aiohttp.ClientSession(
         connector=connector,
+        trace_configs=list(traces),
         cookie_jar=aiohttp.DummyCookieJar(),
         middlewares=(guard.check_numeric_host,) if guard else (),
     )
@@ -93,9 +95,7 @@ class _Guard:
             for found in await check_address(self.settings, self.leave, host, port)
         ]
 
-    async def check_numeric_host(
-        self, request: "ClientRequest", send: "ClientHandlerType"
-    ) -> "ClientResponse":
+    async def check_numeric_host(self, request: "ClientRequest", send: "ClientHandlerType") -> "ClientResponse":
         """aiohttp asks no resolver about a host that looks like an address."""
         from aiohttp.helpers import is_ip_address
 
@@ -231,6 +231,9 @@ async def _own_addresses(settings: Settings, port: int) -> set[Address]:
 
 
 def _own_services(settings: Settings) -> Iterable[tuple[str, int]]:
+    # The local stack's services also listen on ports that no URL names, such as the file store's filer.
+    local_ports = read_json(Home(settings.home).choices).get("ports", {})
+    yield from (("127.0.0.1", port) for name, port in local_ports.items() if name != "api")
     if settings.database_url:
         yield from _postgres_servers(settings.database_url.get_secret_value())
     search = settings.opensearch_url and settings.opensearch_url.get_secret_value()

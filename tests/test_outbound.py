@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from infra.errors import Forbidden, Invalid
 from infra.outbound import Leave, admit, check_address, check_path, check_url, http_session, plain_address
 from infra.settings import Settings
+from infra.stack.home import Home
 from tests.support.scripted_model import Plain, ScriptedModel
 
 NONE, OPERATOR = Leave(), Leave(private=True)
@@ -56,9 +57,7 @@ def test_a_range_covers_its_addresses():
     assert admitted(Leave(hosts=("10.9.0.0/16",)), "10.9.8.7")
 
 
-@pytest.mark.parametrize(
-    "address", ["169.254.1.1", "::ffff:169.254.1.1", "fe80::1%eth0", "0.0.0.0", "::", "ff02::1"]
-)
+@pytest.mark.parametrize("address", ["169.254.1.1", "::ffff:169.254.1.1", "fe80::1%eth0", "0.0.0.0", "::", "ff02::1"])
 def test_no_leave_covers_a_reserved_address(address):
     assert not admitted(EVERYTHING, address)
 
@@ -72,12 +71,18 @@ def test_an_ipv6_spelling_is_judged_as_the_address_inside(address, leave):
 
 
 @pytest.mark.parametrize("port", [15432, 17233, 19200, 18333])
-@pytest.mark.parametrize(
-    "host", ["127.0.0.1", "localhost", "127.1", "127.0.0.9", "[::1]", "::ffff:7f00:1", "0.0.0.0"]
-)
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "127.1", "127.0.0.9", "[::1]", "::ffff:7f00:1", "0.0.0.0"])
 async def test_own_services_are_refused_in_any_spelling(installation, host, port):
     with pytest.raises(Forbidden, match="own services"):
         await check_address(installation, EVERYTHING, host, port)
+
+
+async def test_the_local_stacks_side_ports_are_refused(installation):
+    home = Home(installation.home)
+    with home.locked():
+        port = home.port("seaweedfs.filer.port")
+    with pytest.raises(Forbidden, match="own services"):
+        await check_url(installation, EVERYTHING, f"http://localhost:{port}/")
 
 
 async def test_another_port_of_the_same_machine_is_admitted(installation):
@@ -93,9 +98,9 @@ async def test_another_port_of_the_same_machine_is_admitted(installation):
         ("postgresql:///relevo?host=/run/postgresql", "127.0.0.1", 5432),
     ],
 )
-async def test_every_form_of_the_database_url_is_guarded(url, host, port):
+async def test_every_form_of_the_database_url_is_guarded(tmp_path, url, host, port):
     with pytest.raises(Forbidden, match="own services"):
-        await check_address(Settings(database_url=url), OPERATOR, host, port)
+        await check_address(Settings(home=tmp_path, database_url=url), OPERATOR, host, port)
 
 
 @pytest.mark.parametrize(
@@ -123,10 +128,10 @@ async def test_the_connection_goes_to_the_address_that_was_checked(installation,
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
-async def test_a_redirect_is_checked_too(host):
+async def test_a_redirect_is_checked_too(tmp_path, host):
     with ScriptedModel() as outside, ScriptedModel() as own:
         outside.script(Plain(307, b"", {"Location": f"http://{host}:{own.port}/v1/chat/completions"}))
-        async with http_session(Settings(s3_url=own.url), OPERATOR) as session:
+        async with http_session(Settings(home=tmp_path, s3_url=own.url), OPERATOR) as session:
             with pytest.raises(Forbidden, match="own services"):
                 await session.post(f"{outside.url}/chat/completions", json={})
     assert own.requests == []
@@ -144,9 +149,7 @@ def test_a_path_must_be_inside_an_allowed_folder(installation, tmp_path):
         assert check_path(installation, OPERATOR, path) == path.resolve()
 
 
-@pytest.mark.parametrize(
-    "name", ["state/home", "state/home/keys/a", "state", ".", "cache/x", "link/keys", ".env"]
-)
+@pytest.mark.parametrize("name", ["state/home", "state/home/keys/a", "state", ".", "cache/x", "link/keys", ".env"])
 def test_own_data_is_refused_whatever_the_leave(installation, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "link").symlink_to(installation.home)

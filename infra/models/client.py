@@ -1,4 +1,4 @@
-"""The one client for language models. It never retries a request: the workflow that called it does."""
+"""The one client for language models. Retrying a failed call is left to the workflow that made it."""
 
 import asyncio
 import importlib
@@ -15,11 +15,11 @@ from pydantic import BaseModel
 from infra.errors import Unavailable
 from infra.models import failures
 from infra.models.assembly import Assembly
-from infra.models.connection import Connection
+from infra.models.connection import Connection, new_pool
 from infra.models.request import Json, chat_body, encode, wire_messages
 from infra.models.text import clean
 from infra.models.types import Completion, Endpoint, Message, ToolSpec, Usage
-from infra.outbound import Leave, http_session
+from infra.outbound import Leave
 from infra.settings import Settings
 
 T = TypeVar("T", bound=BaseModel)
@@ -88,7 +88,7 @@ class Models:
 
     def _connect(self, endpoint: Endpoint) -> Connection:
         if endpoint.leave not in self._pools:
-            self._pools[endpoint.leave] = http_session(self._settings, endpoint.leave)
+            self._pools[endpoint.leave] = new_pool(self._settings, endpoint.leave)
         return Connection(self._pools[endpoint.leave], endpoint)
 
     async def _complete(self, endpoint: Endpoint, body: Json, assembly: Assembly) -> Completion:

@@ -6,6 +6,7 @@ The SDK's own pool scans every connection on each request, and its headers draw 
 from base64 import b64encode
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -18,11 +19,21 @@ from infra.errors import Invalid, RelevoError
 from infra.models import failures
 from infra.models.profiles import PROFILES, profile_of
 from infra.models.types import Endpoint
-from infra.outbound import host_and_port
+from infra.outbound import Leave, host_and_port, http_session
+from infra.settings import Settings
 
 MAX_REPLY_BYTES = 32 * 2**20
 # The caller times the silence between events, which a socket's time-out can't tell from keep-alives.
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=10)
+
+
+def new_pool(settings: Settings, leave: Leave | None) -> aiohttp.ClientSession:
+    async def note_reuse(_session: object, context: SimpleNamespace, _details: object) -> None:
+        context.trace_request_ctx.reused = True
+
+    trace = aiohttp.TraceConfig()
+    trace.on_connection_reuseconn.append(note_reuse)
+    return http_session(settings, leave, trace)
 
 
 class Connection:
@@ -58,9 +69,7 @@ class Connection:
                 response = await streamed
         except openai.APIStatusError as error:
             answer = error.response
-            raise failures.from_status(
-                answer.status_code, answer.text, answer.headers.get("retry-after")
-            ) from None
+            raise failures.from_status(answer.status_code, answer.text, answer.headers.get("retry-after")) from None
         except openai.APIConnectionError as error:
             cause = error.__cause__
             raise cause if isinstance(cause, RelevoError) else failures.unreachable() from None
@@ -78,15 +87,7 @@ class _Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
-            response = await self._session.request(
-                request.method,
-                str(request.url),
-                data=request.content or None,
-                headers=self._headers,
-                proxy=self._proxy,
-                allow_redirects=False,
-                timeout=_TIMEOUT,
-            )
+            response = await self._send(request)
         except aiohttp.ClientConnectorCertificateError:
             raise failures.untrusted() from None
         except aiohttp.InvalidURL:
@@ -96,6 +97,25 @@ class _Transport(httpx2.AsyncBaseTransport):
         # Location stays behind, so the SDK has no redirect to follow.
         kept = [pair for pair in response.raw_headers if pair[0].lower() in (b"content-type", b"retry-after")]
         return httpx2.Response(response.status, headers=kept, stream=_Body(response))
+
+    async def _send(self, request: httpx2.Request, resends: int = 3) -> aiohttp.ClientResponse:
+        attempt = SimpleNamespace(reused=False)
+        try:
+            return await self._session.request(
+                request.method,
+                str(request.url),
+                data=request.content or None,
+                headers=self._headers,
+                proxy=self._proxy,
+                allow_redirects=False,
+                timeout=_TIMEOUT,
+                trace_request_ctx=attempt,
+            )
+        except aiohttp.ClientConnectionError:
+            # llama.cpp closes a connection just after a stream that offered to keep it.
+            if attempt.reused and resends:
+                return await self._send(request, resends - 1)
+            raise
 
 
 class _Body(httpx2.AsyncByteStream):

@@ -18,7 +18,7 @@ def endpoint(provider):
 
 
 @pytest.fixture
-async def models():
-    client = Models(Settings())
+async def models(tmp_path):
+    client = Models(Settings(home=tmp_path))
     yield client
     await client.close()

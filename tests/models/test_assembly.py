@@ -174,9 +174,7 @@ def test_text_does_not_depend_on_where_tokens_and_reads_break(thought, text, tok
     assert (result.reasoning, result.text) == (thought, text.lstrip())
 
 
-values = st.recursive(
-    st.text('{}"\\añ ', max_size=4), lambda v: st.dictionaries(st.text("a{}"), v), max_leaves=4
-)
+values = st.recursive(st.text('{}"\\añ ', max_size=4), lambda v: st.dictionaries(st.text("a{}"), v), max_leaves=4)
 
 
 @seeded

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import traceback
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from tests.support.scripted_model import (
     chunk,
     cut,
     fail,
+    hang_up,
     raw,
     refuse,
     say,
@@ -83,9 +85,7 @@ async def test_many_streams_are_open_at_once(provider, ask):
 
 async def test_one_connection_serves_consecutive_calls(provider, ask):
     def sockets():
-        return {
-            c.laddr for c in psutil.Process().net_connections() if c.raddr and c.raddr.port == provider.port
-        }
+        return {c.laddr for c in psutil.Process().net_connections() if c.raddr and c.raddr.port == provider.port}
 
     provider.script(say("a"), say("b"))
     await ask()
@@ -93,6 +93,11 @@ async def test_one_connection_serves_consecutive_calls(provider, ask):
     await ask()
     assert len(first) == 1
     assert sockets() == first
+
+
+async def test_a_kept_connection_that_the_server_closes_is_replaced(provider, ask):
+    provider.script(say("a"), hang_up(), say("b"))
+    assert [(await ask()).text, (await ask()).text] == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -168,6 +173,7 @@ ECHO = " sk-secret private words"
     ("step", "kind", "words"),
     [
         *[(fail(status, ECHO), Unavailable, str(status)) for status in (408, 409, 429, 500, 503, 529)],
+        (hang_up(), Unavailable, "could not be reached"),
         (cut("Llevas 31"), Unavailable, "broke off"),
         (raw({"error": {"message": ECHO}}), Unavailable, "broke off"),
         (fail(401, ECHO), ModelRefused, "key"),
@@ -270,6 +276,20 @@ async def test_a_leave_decides_and_lends_no_connection_to_another(provider, ask)
         with pytest.raises(Forbidden, match="private"):
             await ask(url=address, leave=Leave())
     assert len(provider.requests) == 1
+
+
+async def test_only_the_operators_address_goes_through_a_proxy(provider, ask, monkeypatch):
+    async def look_up(*_, **__):
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0))]
+
+    monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", look_up)
+    monkeypatch.setenv("http_proxy", provider.url.removesuffix("/v1"))
+    provider.script(say("proxied"))
+    with ScriptedModel() as behind:
+        behind.script(say("direct"))
+        url = f"http://model.test:{behind.port}/v1"
+        assert (await ask(url=url)).text == "proxied"
+        assert (await ask(url=url, leave=Leave(private=True))).text == "direct"
 
 
 async def test_listing_models(models, endpoint):

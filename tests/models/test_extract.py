@@ -19,9 +19,7 @@ FORMATS = {"deepseek": "json_object", "anthropic": None, "generic": None}
 
 
 @pytest.mark.parametrize("profile", PROFILES)
-async def test_each_profile_asks_in_its_own_way_and_again_after_a_bad_answer(
-    models, provider, endpoint, profile
-):
+async def test_each_profile_asks_in_its_own_way_and_again_after_a_bad_answer(models, provider, endpoint, profile):
     provider.script(say('{"days": -1}'), say('<think>{"days": 1}?</think>', GOOD))
     answer, usage = await models.extract(replace(endpoint, profile=profile), Allowance, ASKED)
     assert (answer, usage) == (Allowance(days=22), Usage(20, 10))

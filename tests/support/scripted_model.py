@@ -116,6 +116,11 @@ def cut(*pieces: str | Gate) -> Reply:
     return Reply(_content(pieces), None)
 
 
+def hang_up() -> Reply:
+    """Drops the connection without any response."""
+    return Reply((), "hang up")
+
+
 def raw(*chunks: Json | bytes | Gate, done: bool = True) -> Raw:
     """A dict becomes one event (see `chunk`), and bytes are sent untouched. `[DONE]` follows if `done`."""
     return Raw(chunks, done)
@@ -202,6 +207,9 @@ class ScriptedModel:
         step = self._next_step(body)
         if isinstance(step, Plain):
             return _plain(step)
+        if isinstance(step, Reply) and step == hang_up() and request.transport:
+            request.transport.close()
+            return web.Response()
         if isinstance(step, Raw):
             return await _stream(request, iter([*step.chunks, DONE] if step.done else step.chunks))
         if body.get("stream"):
