@@ -1,0 +1,136 @@
+"""Indexing jobs: queueing them, ending them, and following their progress."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from sqlalchemy import ColumnElement, Uuid, any_, delete, func, insert, literal, select, update
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from infra.errors import RelevoError
+from infra.signals import announcement
+from infra.temporal import Queue
+from relevo.documents.access import DOCS_MANAGE, READABLE, reader
+from relevo.documents.tables import OPEN, Document, DocumentJob, State, Status
+from relevo.identity.actor import Actor
+from relevo.identity.rights import refresh_actor, rights_topic
+from relevo.outbox.service import request_workflow
+from relevo.runtime import Runtime, Work
+
+JOB_LIFE = timedelta(days=30)
+QUIET_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Job:
+    id: UUID
+    code: str
+    title: str
+    status: Status
+    # By words. It is searchable by meaning as far as `embedded` has come.
+    searchable: bool
+    passages: int
+    embedded: int
+    reason: str | None
+
+
+async def queue_jobs(work: Work, organisation_id: int, documents: Sequence[UUID], *, cuts: bool) -> list[UUID]:
+    """One workflow for all of them. With no documents, it only clears those that have left the search."""
+    batch, ids = uuid4(), [uuid4() for _ in documents]
+    shared = {"organisation_id": organisation_id, "batch_id": batch, "cuts": cuts, "status": Status.QUEUED}
+    if documents:
+        rows = [{**shared, "id": id_, "document_id": document} for id_, document in zip(ids, documents, strict=True)]
+        await work.db.execute(insert(DocumentJob), rows)
+    await request_workflow(work, organisation_id, "IndexDocuments", Queue.INGESTION, str(batch), id=batch)
+    return ids
+
+
+async def advance_jobs(
+    work: Work, status: Status, *which: ColumnElement[bool], reason: RelevoError | None = None
+) -> None:
+    """A job that has ended stays as it is."""
+    changed = await work.db.scalars(
+        update(DocumentJob)
+        .where(DocumentJob.status.in_(OPEN), *which)
+        .values(
+            status=status,
+            reason=reason and reason.message("en"),
+            reason_es=reason and reason.message("es"),
+            finished_at=None if status in OPEN else func.now(),
+        )
+        .returning(DocumentJob.organisation_id),
+        execution_options={"synchronize_session": False},
+    )
+    for organisation_id in set(changed):
+        await announce_progress(work, organisation_id)
+
+
+async def announce_progress(work: Work, organisation_id: int) -> None:
+    await work.db.execute(select(announcement(_topic(organisation_id))))
+
+
+def _topic(organisation_id: int) -> str:
+    return f"document-jobs:{organisation_id}"
+
+
+async def list_jobs(work: Work, actor: Actor, ids: Collection[UUID] | None = None) -> list[Job]:
+    """Those of `ids` that the actor may see, or else the latest hundred."""
+    actor.require(DOCS_MANAGE)
+    jobs = (
+        select(
+            DocumentJob.id,
+            Document.code,
+            Document.title,
+            DocumentJob.status,
+            (Document.state == State.CURRENT).label("searchable"),
+            Document.passages,
+            Document.embedded,
+            (DocumentJob.reason_es if actor.language == "es" else DocumentJob.reason).label("reason"),
+        )
+        .join(Document)
+        .where(READABLE)
+        .order_by(DocumentJob.created_at.desc(), Document.sequence)
+    )
+    jobs = jobs.limit(100) if ids is None else jobs.where(DocumentJob.id == any_(literal(list(ids), ARRAY(Uuid))))
+    rows = (await work.db.execute(jobs, reader(actor))).mappings()
+    return [Job(**{**row, "status": Status(row["status"])}) for row in rows]
+
+
+async def follow_jobs(runtime: Runtime, actor: Actor, ids: Collection[UUID]) -> AsyncGenerator[list[Job], None]:
+    """Yields the jobs whenever they may have changed, and every few seconds, until all have ended."""
+    with runtime.signals.watch(_topic(actor.organisation_id), rights_topic(actor.organisation_id)) as inbox:
+        while True:
+            async with runtime.work(atomic=False) as work:
+                jobs = await list_jobs(work, await refresh_actor(work, actor), ids)
+            yield jobs
+            if not any(job.status in OPEN for job in jobs):
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(inbox.get(), QUIET_SECONDS)
+            while not inbox.empty():
+                inbox.get_nowait()
+
+
+async def expire_jobs(work: Work, now: datetime) -> int:
+    old = select(DocumentJob.id).where(DocumentJob.finished_at < now - JOB_LIFE).limit(5_000)
+    removed = await work.db.scalars(delete(DocumentJob).where(DocumentJob.id.in_(old)).returning(DocumentJob.id))
+    return len(removed.all())
+
+
+async def has_worker(runtime: Runtime) -> bool:
+    from temporalio.api.taskqueue.v1 import TaskQueue
+    from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+    from temporalio.service import RPCError
+
+    queue = TaskQueue(name=Queue.INGESTION.of(runtime.settings))
+    request = DescribeTaskQueueRequest(namespace=runtime.settings.temporal_namespace, task_queue=queue)
+    try:
+        described = await (await runtime.temporal()).workflow_service.describe_task_queue(request)
+    except RPCError:
+        return False
+    # Temporal lists a dead worker for five minutes, and a live one polls at least once a minute.
+    return any(time.time() - poller.last_access_time.seconds < 75 for poller in described.pollers)

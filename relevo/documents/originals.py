@@ -1,0 +1,49 @@
+"""The files of each version, in S3."""
+
+import asyncio
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Literal
+from uuid import UUID, uuid4
+
+from sqlalchemy import select
+
+from relevo.documents.tables import Document
+from relevo.runtime import Work
+
+if TYPE_CHECKING:
+    from relevo.documents.drafts import Draft
+
+Kind = Literal["md", "pdf"]
+
+_RECEIPTS = "receipts/"
+_RECEIPT_LIFE = timedelta(days=1)
+
+
+def original_key(document_id: UUID, kind: Kind) -> str:
+    return f"documents/{document_id}.{kind}"
+
+
+async def store_originals(work: Work, drafts: Mapping[UUID, "Draft"]) -> None:
+    """A receipt goes first, so that the files can be found and removed if this transaction never commits."""
+    storage = work.runtime.storage
+    await storage.put(f"{_RECEIPTS}{uuid4()}", " ".join(map(str, drafts)).encode())
+    await asyncio.gather(
+        *(storage.put(original_key(id_, "md"), draft.content) for id_, draft in drafts.items()),
+        *(storage.put(original_key(id_, "pdf"), draft.pdf) for id_, draft in drafts.items() if draft.pdf),
+    )
+
+
+async def delete_originals(work: Work, document_ids: set[UUID]) -> None:
+    storage = work.runtime.storage
+    await asyncio.gather(*(storage.delete(original_key(id_, "md"), original_key(id_, "pdf")) for id_ in document_ids))
+
+
+async def expire_strays(work: Work, now: datetime) -> int:
+    storage = work.runtime.storage
+    old = [key for key, written in (await storage.written(_RECEIPTS)).items() if written < now - _RECEIPT_LIFE]
+    for receipt in old[:100]:
+        ids = set(map(UUID, (await storage.get(receipt)).decode().split()))
+        await delete_originals(work, ids - set(await work.db.scalars(select(Document.id).where(Document.id.in_(ids)))))
+        await storage.delete(receipt)
+    return len(old[:100])

@@ -1,0 +1,65 @@
+"""Search an index by words and by meaning in one request, and fuse the two rankings."""
+
+import logging
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import orjson
+
+from infra.errors import Unavailable
+from infra.opensearch import reaching_opensearch, unavailable
+from relevo.runtime import Runtime
+from relevo.search.analysis import matching_words
+from relevo.search.entries import Index
+from relevo.search.index import open_index
+from relevo.search.rules import fuse
+from relevo.search.vectors import Clause, VectorField
+
+DEPTH = 50
+
+log = logging.getLogger(__name__)
+
+_vector_fields: WeakKeyDictionary[Runtime, dict[Index, VectorField]] = WeakKeyDictionary()
+
+
+class IndexLost(Exception):
+    """The index was missing. Its feature must fill it again."""
+
+
+async def rank(runtime: Runtime, index: Index, query: str, allowed: list[Clause]) -> list[str]:
+    """Ids of the entries that pass `allowed`, best first. The index may lag: check each against Postgres."""
+    known = _vector_fields.setdefault(runtime, {})
+    if index not in known:
+        opened = await open_index(runtime, index)
+        if opened.is_new:
+            raise IndexLost
+        known[index] = opened.vectors
+    legs = [matching_words(query, index.weights, allowed)]
+    try:
+        legs.append(known[index].nearest(await runtime.embedder.embed_query(query), allowed, DEPTH))
+    except Unavailable as error:
+        log.info("Searching by words alone: %s", error)
+    options = {"size": DEPTH, "_source": False, "track_total_hits": False}
+    with reaching_opensearch():
+        answer = await runtime.opensearch.msearch(
+            index=index.alias(runtime.settings),
+            body=b"".join(b"{}\n" + orjson.dumps({"query": leg, **options}) + b"\n" for leg in legs),
+            params={
+                "filter_path": "responses.status,responses.error.type,responses.hits.hits._id,"
+                "responses.hits.hits._score"
+            },
+        )
+    words, *meaning = answer["responses"]
+    if any("error" in leg for leg in answer["responses"]):
+        # The index may have been made anew, with another kind of vector field.
+        known.pop(index, None)
+        if words["status"] == 404:
+            raise IndexLost
+        if "error" in words:
+            raise unavailable(words["error"])
+        log.warning("Searching by words alone: %s", meaning[0]["error"])
+    return fuse(_scores(words), _scores(meaning[0]) if meaning else {})
+
+
+def _scores(leg: dict[str, Any]) -> dict[str, float]:
+    return {hit["_id"]: hit["_score"] for hit in leg.get("hits", {}).get("hits", ())}

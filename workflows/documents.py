@@ -1,0 +1,50 @@
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+from temporalio.exceptions import ActivityError, ApplicationError
+
+with workflow.unsafe.imports_passed_through():
+    from activities.documents import DocumentActivities, FailedBatch
+    from infra.errors import masked
+    from infra.temporal import Subject
+    from workflows.policies import HEARTBEAT, PATIENT, TIRELESS
+
+Step = Callable[[DocumentActivities, Subject], Awaitable[bool]]
+
+
+@workflow.defn
+class IndexDocuments:
+    @workflow.run
+    async def run(self, batch: Subject) -> None:
+        """Words first, then vectors. All progress is in Postgres, so a new run picks up where one left off."""
+        try:
+            await _until_done(DocumentActivities.index_words, batch, PATIENT)
+            await _until_done(DocumentActivities.clear_withdrawn, batch, PATIENT)
+            await _until_done(DocumentActivities.embed_passages, batch, PATIENT)
+        except ActivityError as error:
+            await workflow.execute_activity_method(
+                DocumentActivities.fail_document_jobs,
+                _failure(batch, error),
+                start_to_close_timeout=timedelta(seconds=30),
+                retry_policy=TIRELESS,
+            )
+            # However long the outage, what was retired must still be deleted.
+            await _until_done(DocumentActivities.clear_withdrawn, batch, TIRELESS)
+            raise
+
+
+async def _until_done(step: Step, batch: Subject, retries: RetryPolicy) -> None:
+    while await workflow.execute_activity_method(
+        step, batch, start_to_close_timeout=timedelta(minutes=30), heartbeat_timeout=HEARTBEAT, retry_policy=retries
+    ):
+        if workflow.info().is_continue_as_new_suggested():
+            workflow.continue_as_new(batch)
+
+
+def _failure(batch: Subject, error: ActivityError) -> FailedBatch:
+    if isinstance(error.cause, ApplicationError) and error.cause.details:
+        return FailedBatch(batch.id, error.cause.message, error.cause.details[0])
+    unknown = masked(error)
+    return FailedBatch(batch.id, str(unknown), unknown.es)
