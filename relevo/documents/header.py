@@ -25,7 +25,7 @@ _KEYS = {
     "effective_date": ("effectivedate",),
     "tags": ("tags", "etiquetas"),
 }
-_OPENING = re.compile(r"\A\s*+(?:.*\n){0,10}??[ \t]*-{3,}[^\S\n]*\n")
+_OPENING = re.compile(r"\A\s*+(?:.*\n){0,10}?[ \t]*-{3,}[^\S\n]*\n")
 _CLOSING = re.compile(r"^(?:-{3,}|\.{3})[^\S\n]*$", re.MULTILINE)
 _ANY_KEY = re.compile(r"(?:[^\S\n]*+(?:#.*+)?\n)*+[^\S\n]*+[\"']?[\w-]+[\"']? *:")
 _OWN_KEY = re.compile(r"^[^\S\n]*+(?:doc[_ -]?(?:code|title)|[aá]rea) *:", re.MULTILINE | re.IGNORECASE)
