@@ -6,12 +6,16 @@ from typing import Any
 from infra.settings import Settings
 from infra.temporal import Queue
 from relevo.chat.feature import CHAT
+from relevo.documents.feature import DOCUMENTS
 from relevo.feature import Catalogue
 from relevo.identity.feature import IDENTITY
 from relevo.runtime import Runtime
+from relevo.search.feature import SEARCHING
 
 FEATURES = [
     IDENTITY,
+    DOCUMENTS,
+    SEARCHING,
     CHAT,
 ]
 
@@ -23,11 +27,13 @@ def make_runtime(settings: Settings) -> Runtime:
 def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     """Each queue's workflows, with the class of activities that each one calls."""
     # Imported here because commands that run no worker would pay half a second for them.
+    from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
+    from workflows.documents import IndexDocuments
     from workflows.housekeeping import Housekeeping
 
     return {
         Queue.CHAT: {},
-        Queue.INGESTION: {},
+        Queue.INGESTION: {IndexDocuments: DocumentActivities},
         Queue.BACKGROUND: {Housekeeping: HousekeepingActivities},
     }

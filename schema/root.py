@@ -6,11 +6,13 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.tools import create_type
 
-from schema import identity
+from schema import documents, identity, search
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
     identity,
+    documents,
+    search,
 ]
 
 

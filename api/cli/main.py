@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import people, processes, stack
+from api.cli import documents, people, processes, stack
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ for command in (stack.up, stack.down, stack.status, stack.doctor):
     app.command()(command)
 for command in (processes.setup, processes.serve, processes.worker):
     app.command()(command)
+app.command()(documents.search)
+app.add_typer(documents.docs, name="docs")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")
