@@ -1,18 +1,23 @@
 """The commands that run the whole product on this machine."""
 
-import signal
 import sys
+import time
+from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from api.cli.output import JsonOption, show
+from api.cli.session import with_runtime
 from infra.errors import RelevoError
 from infra.settings import load_settings
 
 if TYPE_CHECKING:
     from infra.stack.findings import Finding
+    from relevo.runtime import Runtime
+
+DEMO_PATIENCE_SECONDS = 60
 
 
 def up(
@@ -52,15 +57,34 @@ def up(
     with product_running(settings, host=host, port=port, workers=workers, demo=demo, created=created) as url:
         stop = "Ctrl-C" if ready_fd is None else "`relevo down`"
         try:
+            if demo:
+                progress("Indexing the demo's documents")
+                with_runtime(_wait_for_documents)
             text = f"Relevo is ready at {url}\n{stop} stops it."
             show({"url": url, "administrator": administrator}, as_json, text)
             sys.stdout.flush()
             if ready_fd is not None:
                 lifetime.release(ready_fd, Home(settings.home).log("supervisor"))
             while True:
-                signal.pause()
+                time.sleep(0.5)  # Not signal.pause(): the signal may reach another thread.
         except KeyboardInterrupt:
             progress("Stopping Relevo")
+
+
+async def _wait_for_documents(runtime: "Runtime") -> None:
+    """So that the first question finds them. A longer backlog is left to finish by itself."""
+    import asyncio
+
+    from relevo.documents.jobs import follow_jobs, list_jobs
+    from relevo.identity.rights import local_actor
+
+    with suppress(TimeoutError, RelevoError):
+        async with asyncio.timeout(DEMO_PATIENCE_SECONDS):
+            async with runtime.work() as work:
+                actor = await local_actor(work, None)
+                jobs = await list_jobs(work, actor)
+            async for _ in follow_jobs(runtime, actor, [job.id for job in jobs]):
+                pass
 
 
 def down(as_json: JsonOption = False) -> None:
@@ -100,7 +124,6 @@ def doctor(as_json: JsonOption = False) -> None:
 
 
 def _examine_services() -> "list[Finding]":
-    from api.cli.session import with_runtime
     from infra.stack.findings import Finding
     from relevo.diagnosis.service import diagnose
 

@@ -1,6 +1,7 @@
 """The whole product on this machine: the services, then the set-up, then the API and the workers."""
 
 import json
+import resource
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from infra.stack.services.site import http_get
 from infra.stack.supervisor import Program, Supervisor, supervising
 
 DEFAULT_PORT = 3000
+OPEN_FILES = 10_240
 # Without -P, a folder named `api` in the current directory would be imported in place of ours.
 RELEVO = [sys.executable, "-P", "-m", "api.cli"]
 
@@ -42,6 +44,7 @@ def product_running(
     created: Callable[[Administrator], None],
 ) -> Iterator[str]:
     """Gives the address once it answers. `created` hears of a new administrator at once."""
+    _allow_open_files()
     with supervising(Home(settings.home)) as supervisor:
         if port is None:
             port = supervisor.home.port("api", preferred=DEFAULT_PORT, host=host)
@@ -60,6 +63,13 @@ def product_running(
         supervisor.wait_until_ready()
         supervisor.announce(url)
         yield public_url
+
+
+def _allow_open_files() -> None:
+    # Each open stream is a file, and macOS starts a process with 256.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))
 
 
 def _set_up(supervisor: Supervisor, demo: bool) -> Administrator | None:

@@ -30,6 +30,7 @@ class Program:
     folder: Path | None = None
     environment: dict[str, str] | None = None
     stop_signal: int = signal.SIGTERM
+    leftovers: tuple[Path, ...] = ()
 
 
 @dataclass
@@ -125,6 +126,9 @@ class Supervisor:
         for child in self._children.values():
             if child.popen:
                 child.popen.poll()
+            for path in child.program.leftovers:
+                with suppress(OSError):
+                    path.unlink()
         self.home.processes.unlink(missing_ok=True)
 
     def _group(self, program: Program) -> dict[str, Process]:

@@ -1,7 +1,10 @@
 """SeaweedFS as the S3 store. Its inner servers would hand objects to anyone, so each of them is locked."""
 
+import signal
+from dataclasses import replace
 from datetime import UTC, datetime
 from ipaddress import ip_address
+from pathlib import Path
 
 from infra.stack.services.site import LOOPBACK, Prepared, Site, http_get
 
@@ -41,6 +44,10 @@ def prepare(site: Site) -> Prepared:
         AWS_ACCESS_KEY_ID=access_key,
         AWS_SECRET_ACCESS_KEY=secret_key,
     )
+    # No option moves these sockets, which only the service's user can open.
+    sockets = tuple(Path(f"/tmp/seaweedfs-{name}-grpc-{ports[f'{name}.port.grpc']}.sock") for name in SERVERS)
+    # Asked to stop, it closes its master first and then waits for it. Every write it confirmed is in its files.
+    program = replace(program, stop_signal=signal.SIGKILL, leftovers=sockets)
     return program, {"s3_url": url, "s3_access_key": access_key, "s3_secret_key": secret_key}
 
 

@@ -43,6 +43,7 @@ class Site:
             "HOME": str(self.folder),
             "TMPDIR": str(self.folder / "tmp"),
             "TZ": "UTC",
+            "LC_ALL": "C",  # On macOS, Postgres doesn't start without a locale.
         }
 
     def make_folder(self, name: str) -> None:
