@@ -5,7 +5,7 @@ import logging
 from typing import Any
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
+from temporalio.exceptions import ActivityError, ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from infra.errors import RelevoError, Unavailable, masked
@@ -44,6 +44,15 @@ class _Activity(ActivityInboundInterceptor):
         finally:
             if beating:
                 beating.cancel()
+
+
+def explained(failure: BaseException) -> tuple[str, str, str]:
+    """For a workflow: the code, and the English and Spanish messages, of an activity's failure."""
+    cause = failure.__cause__ if isinstance(failure, ActivityError) else failure
+    if isinstance(cause, ApplicationError) and cause.type and cause.details:
+        return cause.type, cause.message, str(cause.details[0])
+    error = masked(failure)
+    return error.code, str(error), error.es
 
 
 async def _beat() -> None:

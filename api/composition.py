@@ -27,13 +27,15 @@ def make_runtime(settings: Settings) -> Runtime:
 def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     """Each queue's workflows, with the class of activities that each one calls."""
     # Imported here because commands that run no worker would pay half a second for them.
+    from activities.chat import ChatActivities
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
+    from workflows.chat import ChatTurn
     from workflows.documents import IndexDocuments
     from workflows.housekeeping import Housekeeping
 
     return {
-        Queue.CHAT: {},
+        Queue.CHAT: {ChatTurn: ChatActivities},
         Queue.INGESTION: {IndexDocuments: DocumentActivities},
         Queue.BACKGROUND: {Housekeeping: HousekeepingActivities},
     }

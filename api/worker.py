@@ -14,7 +14,7 @@ from temporalio.client import (
     SchedulePolicy,
     ScheduleSpec,
 )
-from temporalio.worker import Worker
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from activities.interceptor import ActivityRules
 from api.composition import queue_work
@@ -36,8 +36,7 @@ async def running(runtime: Runtime, queues: Collection[Queue], *, drain: float =
         stack.push_async_callback(asyncio.wait, [sweeping])
         stack.callback(sweeping.cancel)
         for queue in queues:
-            if queue_work()[queue]:
-                await stack.enter_async_context(await _worker(runtime, queue, drain))
+            await stack.enter_async_context(await _worker(runtime, queue, drain))
         yield
 
 
@@ -67,6 +66,9 @@ async def _worker(runtime: Runtime, queue: Queue, drain: float) -> Worker:
         interceptors=[ActivityRules()],
         max_concurrent_activities=SLOTS[queue],
         max_concurrent_local_activities=SLOTS[queue],
+        # Each open poll of a worker that freezes swallows one task until it times out, so there are few.
+        activity_task_poller_behavior=PollerBehaviorSimpleMaximum(1),
+        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
         # The default would beat at 80% of the time-out, which a busy machine can miss.
         max_heartbeat_throttle_interval=timedelta(seconds=2),
         # How long a workflow waits for the worker that has it cached, which may be dead.

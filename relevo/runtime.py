@@ -113,9 +113,13 @@ class Runtime:
 
         return Storage(self.settings)
 
-    async def close(self) -> None:
+    async def settled(self) -> None:
+        """Waits for what committed work left to do, such as starting its workflows."""
         if self._tasks:
             await asyncio.wait(self._tasks)
+
+    async def close(self) -> None:
+        await self.settled()
         await self.signals.close()
         await self._clients.aclose()
         await self.engine.dispose()

@@ -6,11 +6,12 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.tools import create_type
 
-from schema import documents, identity, search
+from schema import chat, documents, identity, search
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
     identity,
+    chat,
     documents,
     search,
 ]
@@ -21,12 +22,11 @@ class _Schema(strawberry.Schema):
         """Strawberry would log each error with the query's text. Unknown ones are logged where they are masked."""
 
 
-def _root(name: str) -> type | None:
-    fields = [field for module in MODULES for field in module.FIELDS.get(name, ())]
-    return create_type(name, fields) if fields else None
+def _root(name: str) -> type:
+    return create_type(name, [field for module in MODULES for field in module.FIELDS.get(name, ())])
 
 
-schema = _Schema(_root("Query") or object, _root("Mutation"), _root("Subscription"))
+schema = _Schema(_root("Query"), _root("Mutation"), _root("Subscription"))
 
 if __name__ == "__main__":
     print(schema.as_str())

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import documents, people, processes, stack
+from api.cli import chat, documents, people, processes, stack
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -17,8 +17,9 @@ app = typer.Typer(
 
 for command in (stack.up, stack.down, stack.status, stack.doctor):
     app.command()(command)
-for command in (processes.setup, processes.serve, processes.worker):
-    app.command()(command)
+for process in (processes.setup, processes.serve, processes.worker):
+    app.command()(process)
+app.command()(chat.ask)
 app.command()(documents.search)
 app.add_typer(documents.docs, name="docs")
 app.add_typer(people.admin, name="admin")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+CHAT_USE = "chat.use"
+
 
 @dataclass(frozen=True)
 class Assistant:

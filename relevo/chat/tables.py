@@ -59,7 +59,8 @@ class Turn(Base):
     direct: Mapped[bool] = mapped_column(server_default=false())
     input_tokens: Mapped[int] = mapped_column(server_default="0")
     output_tokens: Mapped[int] = mapped_column(server_default="0")
-    error: Mapped[str | None]
+    # `{error, message}`, as its last event has them.
+    failure: Mapped[dict[str, Any] | None]
 
     # The fence: only this attempt at this step may write text.
     step: Mapped[int] = mapped_column(server_default="0")

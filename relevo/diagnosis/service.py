@@ -11,6 +11,7 @@ from infra.temporal import Queue
 from relevo.runtime import Runtime
 
 PATIENCE_SECONDS = 4
+_NO_WORKER_REMEDY = "Run `relevo up`, or `relevo worker`."
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,16 @@ async def check_services(runtime: Runtime) -> list[Check]:
 
 async def diagnose(runtime: Runtime) -> list[Check]:
     services, workers = await asyncio.gather(
-        check_services(runtime), _check(runtime, "workers", _workers, "Run `relevo up`, or `relevo worker`.")
+        check_services(runtime), _check(runtime, "workers", _workers, _NO_WORKER_REMEDY)
     )
     return [*services, workers]
+
+
+async def require_worker(runtime: Runtime) -> None:
+    """For a command that would otherwise wait for ever."""
+    check = await _check(runtime, "workers", _workers, _NO_WORKER_REMEDY)
+    if not check.ok:
+        raise Unavailable(f"{check.detail} {check.remedy}")
 
 
 async def _check(runtime: Runtime, name: str, probe: Callable[[Runtime], Awaitable[str]], remedy: str) -> Check:

@@ -3,6 +3,7 @@
 from sqlalchemy import exists, func, select
 
 from infra.outbound import Leave
+from relevo.chat.assistant import CHAT_USE
 from relevo.identity.actor import EVERYTHING, Actor, area_permission
 from relevo.identity.people import insert_person
 from relevo.identity.permissions import GENERAL_AREA
@@ -10,7 +11,7 @@ from relevo.identity.tables import Organisation, Person, Role, SigningKey
 from relevo.identity.tokens import make_signing_key
 from relevo.runtime import Work
 
-USER_PERMISSIONS = ("chat.use", area_permission(GENERAL_AREA))
+USER_PERMISSIONS = (CHAT_USE, area_permission(GENERAL_AREA))
 
 
 async def found_installation(work: Work, *, email: str, name: str, password: str) -> Person | None:

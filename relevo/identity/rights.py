@@ -8,6 +8,7 @@ from relevo.identity.actor import EVERYTHING, Actor
 from relevo.identity.tables import Organisation, Person, Role
 from relevo.runtime import Work
 
+_LANGUAGE = func.coalesce(Person.language, Organisation.language)
 _ACTOR = (
     select(
         Person.id,
@@ -16,7 +17,7 @@ _ACTOR = (
         Person.name,
         (Role.permissions + Person.extra_permissions).label("permissions"),
         Person.is_operator,
-        func.coalesce(Person.language, Organisation.language).label("language"),
+        _LANGUAGE.label("language"),
         Organisation.time_zone,
         Person.session_version,
     )
@@ -63,6 +64,11 @@ async def local_actor(work: Work, email: str | None) -> Actor:
             else "There is no administrator yet. Run `relevo admin create`."
         )
     return await load_actor(work, found)
+
+
+async def language_of(work: Work, person_id: int) -> str | None:
+    """Also for a person who was deactivated."""
+    return await work.db.scalar(select(_LANGUAGE).join_from(Person, Organisation).where(Person.id == person_id))
 
 
 def rights_topic(organisation_id: int) -> str:

@@ -70,6 +70,20 @@ async def keep_sweeping(runtime: Runtime) -> None:
         await asyncio.sleep(1)
 
 
+async def is_lost(work: Work, workflow_id: UUID) -> bool:
+    """Whether a workflow is neither waiting here to be started nor running in Temporal."""
+    from temporalio.client import WorkflowExecutionStatus
+    from temporalio.service import RPCError, RPCStatusCode
+
+    if await work.db.get(WorkflowRequest, workflow_id):
+        return False
+    try:
+        described = await (await work.runtime.temporal()).get_workflow_handle(str(workflow_id)).describe()
+    except RPCError as error:
+        return error.status == RPCStatusCode.NOT_FOUND
+    return described.status != WorkflowExecutionStatus.RUNNING
+
+
 async def _start(runtime: Runtime, *, id: UUID, workflow: str, queue: str, subject: str) -> None:
     from temporalio.common import WorkflowIDReusePolicy
     from temporalio.exceptions import WorkflowAlreadyStartedError

@@ -1,0 +1,57 @@
+"""Runs one of a step's tool calls and stores its result."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import UUID
+
+import orjson
+from sqlalchemy import text
+from sqlalchemy.exc import IntegrityError
+
+from relevo.chat import journal
+from relevo.chat.journal import Event
+from relevo.chat.transcript import Result
+from relevo.identity.rights import load_actor
+from relevo.runtime import Runtime
+from relevo.tools.gate import Call, call_tool
+
+_WAITING_CALL = text("""
+    SELECT turns.person_id, channel, assistant, scope, request.data -> 'calls' -> CAST(:call AS int) AS call
+    FROM turns
+    JOIN conversations ON conversations.id = conversation_id
+    JOIN turn_entries request ON (request.turn_id, request.step, request.position) = (turns.id, :step, 0)
+    WHERE turns.id = :id AND status = 'running'
+      AND NOT EXISTS (SELECT FROM turn_entries WHERE (turn_id, step, position) = (:id, :step, :call + 1))
+""")
+
+
+@dataclass(frozen=True)
+class StepCall:
+    turn_id: UUID
+    step: int
+    index: int
+
+
+async def run_call(runtime: Runtime, which: StepCall) -> None:
+    """Does nothing for a call that has its result, or whose turn has ended.
+
+    The tool's writes, its audit row and its result commit together, so of two workers that race, one counts.
+    """
+    with suppress(IntegrityError):
+        async with runtime.work() as work:
+            place = {"id": which.turn_id, "step": which.step, "call": which.index}
+            if (waiting := (await work.db.execute(_WAITING_CALL, place)).first()) is None:
+                return
+            call = Call(
+                tool=waiting.call["name"],
+                arguments=waiting.call["arguments"],
+                channel=waiting.channel,
+                idempotency_key=f"{which.turn_id}:{which.step}:{which.index}",
+                offered=runtime.catalogue.assistants[waiting.assistant].tools,
+                scope=waiting.scope,
+            )
+            outcome = await call_tool(work, await load_actor(work, waiting.person_id), call)
+            content = orjson.dumps(outcome.result).decode()
+            result = Result(content=content, ok=outcome.error is None, sources=list(outcome.sources))
+            event = Event("tool_result", {"id": waiting.call["id"], "tool": call.tool, "ok": result.ok})
+            await journal.record_result(work, which.turn_id, which.step, which.index, event, result)

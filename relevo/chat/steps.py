@@ -1,0 +1,164 @@
+"""One step of a turn: the model, or direct mode, either answers or asks for tools."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+import orjson
+from sqlalchemy import select
+
+from infra.errors import RelevoError, Unavailable
+from infra.models.types import Completion, Endpoint, ToolSpec, WindowExceeded
+from relevo.chat import journal, wording
+from relevo.chat.assistant import CHAT_USE, Assistant
+from relevo.chat.direct import direct_step
+from relevo.chat.history import load_history, still_readable
+from relevo.chat.journal import Pen
+from relevo.chat.prompt import Exchange, build_prompt, reply_tokens, room_in
+from relevo.chat.tables import Turn, TurnStatus
+from relevo.chat.transcript import Request, Round, consulted, hidden_sources, load_rounds, said_in, withhold
+from relevo.chat.writer import Superseded, Writer
+from relevo.identity.actor import Actor
+from relevo.identity.rights import load_actor
+from relevo.providers.service import chat_endpoint
+from relevo.runtime import Runtime, Work
+from relevo.tools.gate import usable_tools
+
+MAX_PARALLEL_CALLS = 16
+
+
+@dataclass(frozen=True)
+class Step:
+    turn_id: UUID
+    number: int
+    may_call_tools: bool = True
+    # Why the model is given up on, in the reader's words. None while it is not.
+    give_up: str | None = None
+
+
+@dataclass(frozen=True)
+class StepOutcome:
+    """With no calls and no failure, the turn has ended."""
+
+    calls: int = 0
+    # Why the model gave nothing usable, and whether asking it again may help.
+    failure: str | None = None
+    transient: bool = False
+    retry_after: float | None = None
+
+
+@dataclass(frozen=True)
+class _Brief:
+    """All that the model is told."""
+
+    system: str
+    history: Sequence[Exchange]
+    question: str
+    rounds: Sequence[Round]
+    tools: Sequence[ToolSpec]
+
+
+async def take_step(runtime: Runtime, step: Step, attempt: int) -> StepOutcome:
+    """Safe to repeat: a step that was stored is not taken again, and a new attempt withdraws the last one's text."""
+    try:
+        return await _take_step(runtime, step, Pen(step.turn_id, step.number, attempt))
+    except Superseded:
+        async with runtime.work(atomic=False) as work:
+            if await work.db.scalar(select(Turn.status).where(Turn.id == step.turn_id)) != TurnStatus.RUNNING:
+                return StepOutcome()
+            if stored := _stored(await load_rounds(work, step.turn_id), step):
+                return stored
+        raise Unavailable("A later attempt is writing this turn.") from None
+
+
+async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
+    async with runtime.work(atomic=False) as work:
+        turn = await journal.claim(work, pen)
+        if turn is None:
+            raise Superseded
+        rounds = await load_rounds(work, step.turn_id) if (pen.step, pen.attempt) != (0, 1) else []
+        if stored := _stored(rounds, step):
+            return stored
+        actor = await load_actor(work, turn.person_id)
+        actor.require(CHAT_USE)
+        assistant = runtime.catalogue.assistants[turn.assistant]
+        tools = usable_tools(work, actor, assistant.tools)
+        past = await load_history(work, turn.conversation_id, turn.position)
+        earlier = (source for exchange in past for source in exchange.sources)
+        hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])
+        withhold(rounds, {tool.name for tool in tools}, hidden)
+
+        direct = step.give_up or (rounds[-1].request.direct if rounds else None)
+        endpoint = None if direct else await chat_endpoint(work, actor)
+        if endpoint is None:
+            reason = direct or wording.phrase("no_model", actor.language)
+            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, reason))
+
+    writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
+    specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if step.may_call_tools]
+    brief = _Brief(_system_prompt(assistant, actor), still_readable(past, hidden), turn.question, rounds, specs)
+
+    async def speak(on_text: Callable[[str], None]) -> Completion | RelevoError:
+        try:
+            return await _ask(runtime, endpoint, brief, on_text)
+        except RelevoError as error:
+            return error
+
+    said = await writer.stream(runtime, speak)
+    if isinstance(said, RelevoError):
+        transient = isinstance(said, Unavailable)
+        return StepOutcome(failure=said.message(actor.language), transient=transient, retry_after=said.retry_after)
+    async with runtime.work(atomic=False) as work:
+        return await _conclude(work, writer, actor, said if specs else replace(said, calls=()))
+
+
+def _stored(rounds: Sequence[Round], step: Step) -> StepOutcome | None:
+    return next((StepOutcome(len(round.request.calls)) for round in rounds if round.step == step.number), None)
+
+
+def _system_prompt(assistant: Assistant, actor: Actor) -> str:
+    # What changes comes last, so that providers can cache the rest.
+    return f"{assistant.prompt}\n\nToday is {datetime.now(ZoneInfo(actor.time_zone)):%A %Y-%m-%d} ({actor.time_zone})."
+
+
+async def _ask(runtime: Runtime, endpoint: Endpoint, brief: _Brief, on_text: Callable[[str], None]) -> Completion:
+    """When the provider says that its window is smaller than the setting, tries again with half."""
+    window = endpoint.window
+    while True:
+        room = room_in(window) - len(orjson.dumps(brief.tools))
+        messages = build_prompt(brief.system, brief.history, brief.question, brief.rounds, room)
+        try:
+            return await runtime.models.chat(
+                endpoint, messages, tools=brief.tools, max_tokens=reply_tokens(window), on_text=on_text
+            )
+        except WindowExceeded:
+            if (window := window // 2) < 1000:
+                raise
+
+
+async def _conclude(work: Work, writer: Writer, actor: Actor, said: Completion) -> StepOutcome:
+    request = Request(
+        calls=list(said.calls[:MAX_PARALLEL_CALLS]),
+        text=said.text,
+        reasoning=said.reasoning,
+        model=said.model,
+        input_tokens=said.usage.input if said.usage else 0,
+        output_tokens=said.usage.output if said.usage else 0,
+    )
+    if request.calls:
+        await writer.request_tools(work, request)
+        return StepOutcome(len(request.calls))
+    wrote = bool(writer.text.strip())
+    if said.finish == "refusal":
+        declined = wording.aside(f"{wording.phrase('declined', actor.language)} {said.refusal}")
+        writer.write(f"\n\n{declined}" if wrote else declined)
+    elif not wrote:
+        exhausted = said.finish == "length"
+        failure = wording.phrase("exhausted" if exhausted else "empty", actor.language)
+        return StepOutcome(failure=failure, transient=not exhausted)
+    elif said.finish == "length":
+        writer.write(f"\n\n{wording.aside(wording.phrase('cut', actor.language))}")
+    await writer.end(work, request)
+    return StepOutcome()

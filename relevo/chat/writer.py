@@ -1,0 +1,130 @@
+"""Writes one attempt's share of a reply: its text in batches, then a request for tools or the end."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+from uuid import UUID
+
+from infra.errors import Language
+from relevo.chat import journal, wording
+from relevo.chat.citations import Citations
+from relevo.chat.journal import Event, Pen, Reply
+from relevo.chat.tables import TurnStatus
+from relevo.chat.transcript import Request, Round, Said, consulted
+from relevo.runtime import Runtime, Work
+from relevo.tools.tool import Source
+
+T = TypeVar("T")
+
+# The first text goes out at once; after that, at most one write per interval.
+FLUSH_SECONDS = 0.05
+
+
+class Superseded(Exception):
+    """The turn has ended, or a later attempt is writing it."""
+
+
+class Writer:
+    def __init__(
+        self, pen: Pen, conversation_id: UUID, language: Language, rounds: Sequence[Round], kept: Said, shown: int
+    ) -> None:
+        """Goes on from `kept`. If clients were `shown` another number of characters, theirs are withdrawn."""
+        self._pen = pen
+        self._conversation_id = conversation_id
+        self._language = language
+        self._rounds = rounds
+        # A source that was cited before it was restricted keeps its place in the numbering.
+        self.sources = {source.id: source for source in kept.cited} | consulted(rounds)
+        self.citations = Citations(self.sources, [source.id for source in kept.cited])
+        self._earlier = kept.text
+        self._pieces: list[str] = []
+        self._reset = shown != len(kept.text)
+        self._unsent = [kept.text] if self._reset else []
+        self._shown = 0 if self._reset else shown
+        self._cites_sent = 0 if self._reset else len(kept.cited)
+
+    @property
+    def text(self) -> str:
+        """What this attempt has written."""
+        return "".join(self._pieces)
+
+    def write(self, text: str) -> None:
+        if text:
+            self._pieces.append(text)
+            self._unsent.append(text)
+
+    async def stream(self, runtime: Runtime, speak: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]) -> T:
+        """Runs `speak`, sending on what it says. Cancels it and raises Superseded when the turn is stopped."""
+        with runtime.signals.watch(journal.stop_topic(self._pen.turn_id)) as inbox:
+
+            def wake(_: object = None) -> None:
+                if inbox.empty():
+                    inbox.put_nowait(("", ""))
+
+            def hear(piece: str) -> None:
+                self.write(self.citations.feed(piece))
+                wake()
+
+            speaking = asyncio.create_task(speak(hear))
+            speaking.add_done_callback(wake)
+            try:
+                while await inbox.get() and not speaking.done():
+                    async with runtime.work(atomic=False) as work:
+                        _still_ours(await journal.append(work, self._pen, self._take(), self._shown))
+                    await asyncio.wait([speaking], timeout=FLUSH_SECONDS)
+            finally:
+                speaking.cancel()
+        result = speaking.result()
+        self.write(self.citations.close())
+        return result
+
+    async def request_tools(self, work: Work, request: Request) -> None:
+        if self.text.strip():
+            self.write("\n\n")
+        request = request.model_copy(update={"shown": self.text, "cited": self._cited()})
+        pending = [Event("tool_call_pending", {"id": call.id, "tool": call.name}) for call in request.calls]
+        events = [*self._take(), *pending]
+        _still_ours(await journal.record_request(work, self._pen, events, request, self._shown))
+
+    async def end(self, work: Work, last: Request, status: TurnStatus = TurnStatus.DONE) -> None:
+        """`last` carries the final step's model and tokens."""
+        answer = self._earlier + self.text
+        cited = self._cited()
+        others = [source for id, source in self.sources.items() if id not in self.citations.cited]
+        ending = wording.ending(cited, others, looked=bool(self._rounds), language=self._language)
+        self._unsent.append(ending)
+        requests = [*(round.request for round in self._rounds), last]
+        reply = Reply(
+            status,
+            answer,
+            ending,
+            sources=[self._described(source.id) for source in (*cited, *others)],
+            tools_used=list(dict.fromkeys(call.name for request in requests for call in request.calls)),
+            model=last.model,
+            direct=last.direct is not None,
+            input_tokens=sum(request.input_tokens for request in requests),
+            output_tokens=sum(request.output_tokens for request in requests),
+        )
+        _still_ours(await journal.end(work, self._pen, self._conversation_id, self._take(), reply))
+
+    def _cited(self) -> list[Source]:
+        return [self.sources[id] for id in self.citations.cited]
+
+    def _described(self, source_id: str) -> dict[str, Any]:
+        cited = self.citations.cited
+        return asdict(self.sources[source_id]) | {"number": cited.index(source_id) + 1 if source_id in cited else None}
+
+    def _take(self) -> list[Event]:
+        events = [Event("reset", {})] if self._reset else []
+        if content := "".join(self._unsent):
+            new = [self._described(id) for id in self.citations.cited[self._cites_sent :]]
+            events.append(Event("delta", {"content": content} | ({"sources": new} if new else {})))
+            self._cites_sent = len(self.citations.cited)
+        self._reset, self._unsent, self._shown = False, [], self._shown + len(content)
+        return events
+
+
+def _still_ours(written: bool) -> None:
+    if not written:
+        raise Superseded
