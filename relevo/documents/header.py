@@ -44,8 +44,8 @@ class Header:
 
 
 def clean(text: str) -> str:
-    """One kind of line end, one spelling of each accent, and no control or invisible characters."""
-    return unicodedata.normalize("NFC", visible(re.sub(r"\r\n?|[\v\f]", "\n", text)))
+    """One kind of line end and of space, one spelling of each accent, and no control or invisible characters."""
+    return unicodedata.normalize("NFC", visible(re.sub(r"\r\n?|[\v\f]", "\n", text).replace("\xa0", " ")))
 
 
 def read_markdown(content: bytes) -> tuple[Header, str]:
@@ -61,14 +61,18 @@ def read_markdown(content: bytes) -> tuple[Header, str]:
     if not opening:
         return Header(), text
     above = text[: opening.end()].rstrip().rpartition("\n")[0]
+    if _ANY_KEY.match(above) and _OWN_KEY.search(above):
+        raise Invalid(
+            "The header must begin with a line of three dashes (---).",
+            es="El encabezado debe empezar con una línea de tres guiones (---).",
+        )
     closing = _CLOSING.search(text, opening.end())
     block = text[opening.end() : closing.start()] if closing else text[opening.end() :].partition("\n\n")[0]
     # Dashes are also a rule or an underline. But a header that names an area must never pass for text,
     # or the document would go to the default area.
-    has_keys = _ANY_KEY.match(block)
-    if not (_OWN_KEY.search(block) and (has_keys or not above.strip())) and not (
-        has_keys and closing and not above.strip()
-    ):
+    has_keys, is_first = bool(_ANY_KEY.match(block)), not above.strip()
+    is_header = (has_keys or is_first) if _OWN_KEY.search(block) else (has_keys and is_first and bool(closing))
+    if not is_header:
         return Header(), text
     if not closing:
         raise Invalid(

@@ -104,11 +104,15 @@ async def follow_jobs(runtime: Runtime, actor: Actor, ids: Collection[UUID]) -> 
     """Yields the jobs whenever they may have changed, and every few seconds, until all have ended."""
     with runtime.signals.watch(_topic(actor.organisation_id), rights_topic(actor.organisation_id)) as inbox:
         while True:
+            began = time.monotonic()
             async with runtime.work(atomic=False) as work:
                 jobs = await list_jobs(work, await refresh_actor(work, actor), ids)
+            reading = time.monotonic() - began
             yield jobs
             if not any(job.status in OPEN for job in jobs):
                 return
+            # Thousands of jobs take a while to read, and watching them must not slow them down.
+            await asyncio.sleep(min(QUIET_SECONDS, 4 * reading))
             with suppress(TimeoutError):
                 await asyncio.wait_for(inbox.get(), QUIET_SECONDS)
             while not inbox.empty():

@@ -11,7 +11,9 @@ MAX_HEADING_CHARACTERS = 300
 
 _MARK = r"<!--[ \t]*+(?:page|p[aá]gina)[ \t]*+[:=]?[ \t]*+(\d{1,6})[ \t]*+-->"
 _PAGE_MARK = re.compile(rf"^[ \t]*+{_MARK}[ \t]*+\n|{_MARK}", re.IGNORECASE | re.MULTILINE)
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+_MARKDOWN = MarkdownIt("commonmark").disable(["inline", "reference", "html_block"])
+# Found here because the parser's own tables take a kilobyte for each cell.
+_TABLE_HEAD = re.compile(r"^(?=.*\|).*+\n(?=.*\|)(?=.*-)[-:| \t]++\n(?=\s*+\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def _sections(text: str) -> list[Section]:
     sections = [Section((), 0, Span(0, 0))]
     ancestors = sections[:]
     columns = ""
-    for (at, line), (start, end) in zip(openers, pairwise(bounds), strict=True):
+    for (at, _), (start, end) in zip(openers, pairwise(bounds), strict=True):
         token = tokens[at]
         if token.type == "heading_open" and len(tokens[at + 1].content) <= MAX_HEADING_CHARACTERS:
             level, name = int(token.tag[1]), " ".join(tokens[at + 1].content.strip("*_ ").split())
@@ -89,10 +91,12 @@ def _sections(text: str) -> list[Section]:
             ancestors.append(sections[-1])
             columns = ""
             continue
-        if token.type == "table_open" and text[line_starts[line + 2] : end].strip():
-            columns, start = text[start : line_starts[line + 2]], line_starts[line + 2]
-        elif token.type != "paragraph_open" or not _continues_table(text[start:end], columns):
+        is_paragraph = token.type == "paragraph_open"
+        if not is_paragraph or not _continues_table(text[start:end], columns):
             columns = ""
+        if is_paragraph and (head := _TABLE_HEAD.search(text, start, end)):
+            sections[-1].blocks.append(Span(start, head.start(), columns))
+            columns, start = head[0], head.end()
         sections[-1].blocks.append(Span(start, end, columns))
     return sections
 

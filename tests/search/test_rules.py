@@ -1,0 +1,31 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relevo.search.rules import from_stored, fuse, to_int8, to_stored
+
+scores = st.dictionaries(st.sampled_from("abcdefgh"), st.integers(0, 1000))
+
+
+def test_what_both_legs_like_beats_what_only_one_does():
+    assert fuse({"words": 30, "both": 28, "last": 2}, {"meaning": 0.9, "both": 0.85, "last": 0.1})[0] == "both"
+
+
+@given(scores, scores)
+def test_fusion_keeps_every_hit_and_ignores_each_legs_scale(words, meaning):
+    fused = fuse(words, meaning)
+    assert sorted(fused) == sorted({*words, *meaning})
+    assert fuse({id_: score * 8 + 3 for id_, score in words.items()}, meaning) == fused
+
+
+@given(scores)
+def test_one_leg_alone_keeps_its_order(words):
+    assert [words[id_] for id_ in fuse(words, {})] == sorted(words.values(), reverse=True)
+
+
+@given(st.integers(0, 1000))
+def test_a_packed_vector_keeps_its_direction(seed):
+    vector = np.random.default_rng(seed).normal(size=384).astype(np.float32)
+    vector /= np.linalg.norm(vector)
+    packed = to_int8(from_stored(to_stored(vector)))
+    assert packed @ vector / np.linalg.norm(packed) > 0.9999
