@@ -9,6 +9,11 @@ JAVA_OPTIONS = (
     "-Xms512m",
     "-Xmx512m",
     "-XX:+UseSerialGC",
+    # Ten times the defaults: the optimising compiler leaves start-up code alone and still gets the scoring loops.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:+UseCompactObjectHeaders",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:MaxDirectMemorySize=256m",
