@@ -2,13 +2,14 @@
 
 import inspect
 import logging
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import strawberry
 from graphql import GraphQLError
+from strawberry.dataloader import DataLoader
 from strawberry.schema_directive import Location
 
 from infra.errors import RelevoError, masked
@@ -22,6 +23,8 @@ OPERATOR = "operator"
 
 log = logging.getLogger(__name__)
 
+K = TypeVar("K")
+V = TypeVar("V")
 Resolver = Callable[..., Any]
 Info = strawberry.Info[Context, None]
 
@@ -72,6 +75,23 @@ def shown_errors(info: Info) -> Iterator[None]:
         error = masked(failure)
         extensions = {"code": error.code} | ({"retryAfter": error.retry_after} if error.retry_after else {})
         raise GraphQLError(error.message(info.context.language), extensions=extensions) from None
+
+
+async def load(info: Info, batch: Callable[[Work, list[K]], Awaitable[Mapping[K, V]]], key: K) -> V | None:
+    """For a nested field: one call of `batch` fetches the keys of all the objects in a list.
+
+    It checks no permission, so `key` must come from an object that the caller was given.
+    """
+
+    async def fetch(keys: list[K]) -> list[V | None]:
+        async with info.context.runtime.work(atomic=False) as work:
+            found = await batch(work, list(dict.fromkeys(keys)))
+        return [found.get(key) for key in keys]
+
+    # No cache: a WebSocket's context outlives any one operation.
+    loader: DataLoader[K, V | None] = info.context.loaders.setdefault(batch, DataLoader(fetch, cache=False))
+    with shown_errors(info):
+        return await loader.load(key)
 
 
 def _operation(resolver: Resolver, permission: str, *, atomic: bool) -> Any:

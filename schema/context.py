@@ -1,5 +1,8 @@
 """What resolvers know about the request."""
 
+from typing import Any
+
+from strawberry.dataloader import DataLoader
 from strawberry.fastapi import BaseContext
 
 from infra.errors import Language
@@ -14,6 +17,7 @@ class Context(BaseContext):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__()
         self.runtime = runtime
+        self.loaders: dict[object, DataLoader[Any, Any]] = {}
 
     @property
     def token(self) -> str | None:

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from itertools import islice
 from uuid import uuid4
 
 import pytest
@@ -110,7 +111,7 @@ async def test_a_conversation_runs_one_turn_at_a_time(ask, api, model):
     model.script(say("Hola."), say("Espera", gate))
     message = {"message": "Otra", "conversation_id": (await ask())["conversation_id"]}
     sent = [asyncio.create_task(api.post("/chat/send", message)) for _ in range(4)]
-    for refused in list(asyncio.as_completed(sent))[:3]:
+    for refused in islice(asyncio.as_completed(sent), 3):
         assert (await refused).json()["error"] == "conflict"
     gate.open()
     assert sorted(response.status_code for response in await asyncio.gather(*sent)) == [200, 409, 409, 409]

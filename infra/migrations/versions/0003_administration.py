@@ -1,0 +1,8 @@
+"""Sign-in protections, single sign-on, service accounts and the audit log."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

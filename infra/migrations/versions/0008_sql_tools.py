@@ -1,0 +1,8 @@
+"""SQL tools, their versions and requests for them."""
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    pass
