@@ -1,13 +1,14 @@
 """Throwaway installations that share one set of services."""
 
 import secrets
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import psycopg
 from pydantic import SecretStr
 from sqlalchemy import make_url
+from temporalio.service import RPCError
 
-from infra import opensearch
+from infra import opensearch, temporal
 from infra.database import database_url
 from infra.settings import Settings
 
@@ -37,3 +38,9 @@ def environment(settings):
         f"RELEVO_{name.upper()}": value.get_secret_value() if isinstance(value, SecretStr) else str(value)
         for name, value in values.items()
     }
+
+
+async def unschedule(settings):
+    """A real server leaves a schedule, which would go on firing in a Temporal that outlives the tests."""
+    with suppress(RPCError):
+        await (await temporal.connect(settings)).get_schedule_handle(f"{settings.installation}-housekeeping").delete()

@@ -3,12 +3,13 @@
 import asyncio
 import json
 import os
+import socket
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
 
-from tests.support.installations import environment
+from tests.support.installations import environment, unschedule
 
 ROOT = Path(__file__).parents[2]
 
@@ -28,6 +29,7 @@ class Finished:
 class Processes:
     def __init__(self, settings, folder):
         self.environment = {**os.environ, **environment(settings), "PYTHONPATH": str(ROOT)}
+        self._settings = settings
         self._folder = folder
         self._started = []
 
@@ -47,3 +49,10 @@ class Processes:
             if process.returncode is None:
                 process.kill()
                 await process.wait()
+        if self._started:
+            await unschedule(self._settings)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
