@@ -35,7 +35,10 @@ class Actor:
     email: str
     name: str
     permissions: frozenset[str]
+    role_id: int
+    role: str
     is_operator: bool
+    is_service: bool
     language: Language
     time_zone: str
     session_version: int

@@ -7,6 +7,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from infra.errors import Conflict, Invalid, NotFound
 from infra.text import visible
+from relevo.audit.service import record
 from relevo.identity.actor import Actor
 from relevo.identity.passwords import hash_password
 from relevo.identity.permissions import USERS_MANAGE
@@ -23,7 +24,9 @@ async def create_person(
         raise NotFound(f"There is no role called {role}.", es=f"No existe el rol {role}.")
     for permission in found.permissions:
         actor.require(permission)
-    return await insert_person(work, found, email=email, name=name, password=password)
+    person = await insert_person(work, found, email=email, name=name, password=password)
+    await record(work, actor, "person.create", person.email, {"role": role})
+    return person
 
 
 async def insert_person(

@@ -50,6 +50,8 @@ class Person(Base):
     extra_permissions: Mapped[Texts]
     language: Mapped[str | None]
     is_operator: Mapped[bool] = mapped_column(server_default=false())
+    # An account for a program: it has keys, and never a password.
+    is_service: Mapped[bool] = mapped_column(server_default=false())
     is_active: Mapped[bool] = mapped_column(server_default=true())
     # Tokens carry it, so raising it ends them all.
     session_version: Mapped[int] = mapped_column(server_default="0")
