@@ -71,7 +71,7 @@ def assert_locked_down(relevo, now):
 
 async def test_the_stack_survives_being_killed_in_the_middle_of_an_answer(relevo, model):
     started = (await relevo.run("up", "--demo", "--detach", "--json")).json
-    assert "COM-POL-DEVOL" in (await relevo.run("search", "devoluciones")).out
+    assert "Política de devoluciones" in (await relevo.run("search", "devoluciones")).out
     again = await relevo.run("up")
     assert (again.code, "already running" in again.err) == (1, True)
     await storage(relevo).put("proof", b"first")
@@ -121,7 +121,7 @@ async def test_the_stack_survives_being_killed_in_the_middle_of_an_answer(relevo
     assert rest[-1].data["reply"].startswith("The whole answer.")
     assert "".join(event.data["content"] for event in rest if event.kind == "delta") == rest[-1].data["reply"]
     assert await storage(relevo).get("proof") == b"last"
-    assert "COM-POL-DEVOL" in (await relevo.run("search", "devoluciones")).out
+    assert "Política de devoluciones" in (await relevo.run("search", "devoluciones")).out
     assert (await relevo.run("doctor", "--json")).json["ok"]
 
     # With only the supervisor killed, `down` still finds the rest.
