@@ -48,6 +48,11 @@ class Settings(BaseSettings):
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+    max_pages: int = Field(2_000, ge=1)
+    max_file_mb: int = Field(200, ge=1)
+    conversion_memory_mb: int = Field(2_048, ge=256)
+    conversion_seconds: int = Field(120, ge=1)
+
     @property
     def local_env(self) -> Path:
         """Where `relevo up` writes the addresses and credentials of the services that it started."""
