@@ -1,6 +1,6 @@
 """What a feature or a pack declares, and the catalogue that the composition root makes of them."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -14,12 +14,16 @@ from relevo.tools.tool import Tool
 Expiry = Callable[[Work, datetime], Awaitable[int]]
 # Of these source ids, returns those that the actor may read right now.
 SourceCheck = Callable[[Work, Actor, Collection[str]], Awaitable[set[str]]]
+# The tools that the actor's organisation has made and the actor may use: those with these names, or all.
+# The last argument is the conversation's scope.
+OwnTools = Callable[[Work, Actor, Collection[str] | None, str | None], Awaitable[Sequence[Tool[Any, Any]]]]
 
 
 @dataclass(frozen=True)
 class Feature:
     permissions: tuple[Permission, ...] = ()
     tools: tuple[Tool[Any, Any], ...] = ()
+    own_tools: OwnTools | None = None
     assistants: tuple[Assistant, ...] = ()
     expiries: Mapping[str, Expiry] = field(default_factory=dict)
     source_checks: Mapping[str, SourceCheck] = field(default_factory=dict)
@@ -34,6 +38,7 @@ class Catalogue:
         self.features = tuple(features)
         self.permissions = {item.code: item for feature in self.features for item in feature.permissions}
         self.tools = {item.name: item for feature in self.features for item in feature.tools}
+        self.own_tools = [feature.own_tools for feature in self.features if feature.own_tools]
         self.assistants = {item.name: item for feature in self.features for item in feature.assistants}
         self.expiries = {name: run for feature in self.features for name, run in feature.expiries.items()}
         self.source_checks = {kind: check for feature in self.features for kind, check in feature.source_checks.items()}

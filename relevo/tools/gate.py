@@ -12,17 +12,16 @@ import orjson
 from pydantic import ValidationError
 from sqlalchemy import insert
 
-from infra.errors import Forbidden, Invalid, NotFound, RelevoError, TooLarge, Unavailable, masked
+from infra.errors import Forbidden, Invalid, Language, NotFound, RelevoError, TooLarge, Unavailable, masked
 from infra.text import visible
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 from relevo.tools import rules
 from relevo.tools.tables import ToolCallRecord
-from relevo.tools.tool import Source, Tool, ToolClass, ToolContext
+from relevo.tools.tool import RESULT_BYTES, Forward, In, Source, Tool, ToolClass, ToolContext
 
 MAX_ARGUMENT_BYTES = 64_000
 MAX_ARGUMENT_DEPTH = 20
-RESULT_BYTES = 40_000
 DEADLINE_SECONDS = 55
 
 log = logging.getLogger(__name__)
@@ -56,8 +55,16 @@ class Outcome:
 
 
 def usable_tools(work: Work, actor: Actor, names: Collection[str]) -> list[Tool[Any, Any]]:
+    """Of the built-in tools only."""
     tools = work.runtime.catalogue.tools
     return [tools[name] for name in names if name in tools and actor.can(tools[name].permission)]
+
+
+async def own_tools(
+    work: Work, actor: Actor, names: Collection[str] | None = None, scope: str | None = None
+) -> list[Tool[Any, Any]]:
+    """The organisation's own tools that the actor may use: those with these names, or all."""
+    return [tool for find in work.runtime.catalogue.own_tools for tool in await find(work, actor, names, scope)]
 
 
 async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
@@ -66,16 +73,22 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     A failed call discards the unit of work, so write nothing in it before this.
     """
     began = time.perf_counter()
-    tool = work.runtime.catalogue.tools.get(call.tool)
+    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes)
+    name = call.tool
     audited: dict[str, Any] = {}
     try:
-        if tool is None or (call.offered is not None and tool.name not in call.offered):
-            raise NotFound("There is no tool with that name.", es="No hay ninguna herramienta con ese nombre.")
+        if call.offered is not None and name not in call.offered:
+            raise _no_such_tool()
+        tool = work.runtime.catalogue.tools.get(name) or await _own_tool(context, name)
         arguments = _arguments(call.arguments)
-        # Undeclared arguments are left out too: a misspelt private one would otherwise be kept.
-        kept = tool.input.model_fields.keys() - tool.unaudited
-        audited = {name: value for name, value in arguments.items() if name in kept}
-        outcome = await _run(ToolContext(work, actor, call.idempotency_key, call.scope), tool, call, arguments)
+        while True:
+            audited = {key: value for key, value in arguments.items() if key in tool.audited}
+            outcome = await _run(context, tool, call, arguments)
+            if isinstance(outcome, Outcome):
+                break
+            # Never to a built-in tool: that would reach past what the caller was offered.
+            tool = await _own_tool(context, outcome.tool)
+            name, arguments = tool.name, outcome.arguments
     except Exception as failure:
         if not isinstance(failure, RelevoError):
             log.exception("The tool %r failed", call.tool)
@@ -88,7 +101,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
             "organisation_id": actor.organisation_id,
             "person_id": actor.id,
             "channel": call.channel,
-            "tool": visible(call.tool)[:100],
+            "tool": visible(name)[:100],
             "arguments": audited,
             "outcome": outcome.error.code if outcome.error else "ok",
             "duration_ms": round((time.perf_counter() - began) * 1000),
@@ -97,15 +110,20 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     return outcome
 
 
-async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments: dict[str, Any]) -> Outcome:
+async def _own_tool(context: ToolContext, name: str) -> Tool[Any, Any]:
+    for tool in await own_tools(context.work, context.actor, [visible(name)], context.scope):
+        if tool.name == name:
+            return tool
+    raise _no_such_tool()
+
+
+def _no_such_tool() -> NotFound:
+    return NotFound("There is no tool with that name.", es="No hay ninguna herramienta con ese nombre.")
+
+
+async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments: dict[str, Any]) -> Outcome | Forward:
     context.actor.require(tool.permission)
-    try:
-        valid = tool.input.model_validate(arguments, extra="forbid")
-    except ValidationError as error:
-        raise Invalid(
-            f"The arguments are not valid: {_problems(error)}.",
-            es=f"Los argumentos no son válidos: {_problems(error)}.",
-        ) from None
+    valid = valid_arguments(tool.input, arguments)
     if tool.kind is not ToolClass.READ and not call.confirmed:
         raise Forbidden(
             f"{tool.name} has effects, so a person must confirm it. Nothing was done.",
@@ -119,6 +137,8 @@ async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments
             f"{tool.name} did not finish in {DEADLINE_SECONDS} seconds. Try a narrower request.",
             es=f"{tool.name} no terminó en {DEADLINE_SECONDS} segundos. Prueba con una consulta más concreta.",
         ) from None
+    if isinstance(returned, Forward):
+        return returned
     # Dumped first, because pydantic takes an instance of the right class on trust.
     output = tool.output.model_validate(returned.model_dump(warnings=False))
     whole = rules.cleaned(output.model_dump(mode="json"), tool.private if call.for_model else ())
@@ -128,6 +148,16 @@ async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments
             "The result is too large. Ask for less.", es="El resultado es demasiado grande. Pide menos datos."
         )
     return Outcome(result, tuple(tool.sources(output)))
+
+
+def valid_arguments(shape: type[In], arguments: dict[str, Any]) -> In:
+    try:
+        return shape.model_validate(arguments, extra="forbid")
+    except ValidationError as error:
+        raise Invalid(
+            f"The arguments are not valid: {_problems(error, 'en')}.",
+            es=f"Los argumentos no son válidos: {_problems(error, 'es')}.",
+        ) from None
 
 
 def _arguments(text: str) -> dict[str, Any]:
@@ -156,5 +186,10 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _problems(error: ValidationError) -> str:
-    return "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()[:5])
+def _problems(error: ValidationError, language: Language) -> str:
+    """A validator's own error may carry its text in each language, as `en` and `es`."""
+    return "; ".join(
+        f"{'.'.join(map(str, item['loc']))}: "
+        + getattr(item.get("ctx", {}).get("error"), language, item["msg"]).rstrip(".")
+        for item in error.errors()[:5]
+    )

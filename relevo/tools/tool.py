@@ -11,6 +11,8 @@ from pydantic import BaseModel
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 
+RESULT_BYTES = 40_000
+
 In = TypeVar("In", bound=BaseModel)
 Out = TypeVar("Out", bound=BaseModel)
 
@@ -43,6 +45,16 @@ class ToolContext:
     # The same on every retry of one call. A tool with an effect outside the transaction must key it by this.
     idempotency_key: str
     scope: str | None = None
+    # The gate cuts a larger result. A tool that knows its true totals does better to cut its own.
+    result_bytes: int = RESULT_BYTES
+
+
+@dataclass(frozen=True)
+class Forward:
+    """A tool's `run` may return this. The gate then calls, and audits, that tool of the organisation in its place."""
+
+    tool: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,7 +65,7 @@ class Tool(Generic[In, Out]):
     permission: str
     input: type[In]
     output: type[Out]
-    run: Callable[[ToolContext, In], Awaitable[Out]]
+    run: Callable[[ToolContext, In], Awaitable[Out | Forward]]
     sources: Callable[[Out], Sequence[Source]] = lambda _: ()
     # Arguments that the audit must not keep.
     unaudited: frozenset[str] = frozenset()
@@ -63,3 +75,12 @@ class Tool(Generic[In, Out]):
     @cached_property
     def input_schema(self) -> dict[str, Any]:
         return self.input.model_json_schema()
+
+    @cached_property
+    def output_schema(self) -> dict[str, Any]:
+        return self.output.model_json_schema(mode="serialization")
+
+    @cached_property
+    def audited(self) -> frozenset[str]:
+        """Undeclared arguments are left out too: a misspelt private one would otherwise be kept."""
+        return frozenset(field.alias or name for name, field in self.input.model_fields.items()) - self.unaudited
