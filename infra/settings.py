@@ -1,6 +1,7 @@
 """Settings: RELEVO_* variables, then ./.env, then what `relevo up` wrote for its local services."""
 
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,10 @@ def _default_folder(for_root: str, for_others: str) -> Path:
     return Path(for_root if os.geteuid() == 0 else for_others)
 
 
+def _networks(listed: str) -> str:
+    return ",".join(str(ip_network(item, strict=False)) for item in listed.replace(",", " ").split())
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="RELEVO_", env_ignore_empty=True, extra="ignore", frozen=True)
 
@@ -25,6 +30,9 @@ class Settings(BaseSettings):
     installation: str = Field("relevo", pattern=r"^[a-z][a-z0-9-]{2,40}$")
     public_url: str = "http://127.0.0.1:3000"
     issuer: str = "relevo"
+    session_hours: float = Field(12, gt=0)
+    # Addresses or CIDR ranges, separated by commas, whose X-Forwarded-For is believed.
+    trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
     admin_email: str = "admin@relevo.localhost"
     language: Language = "es"
 
