@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
     admin_email: str = "admin@relevo.localhost"
     language: Language = "es"
+    brand_color: str = Field("#0f766e", pattern=r"^#[0-9a-fA-F]{6}$")
 
     database_url: SecretStr | None = None
     database_pool: int = Field(20, ge=2)

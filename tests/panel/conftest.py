@@ -1,0 +1,37 @@
+import runpy
+import shutil
+import subprocess
+import sys
+import warnings
+
+import pytest
+from playwright.async_api import async_playwright
+
+from tests.support.browser import ROOT, Panel
+
+
+@pytest.fixture(scope="session")
+def built_panel():
+    if left_out := runpy.run_path(str(ROOT / "web" / "build.py"))["refresh"]():
+        warnings.warn(left_out, stacklevel=1)
+
+
+@pytest.fixture(scope="session")
+async def browser(built_panel):
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def panel(browser, api, admin):
+    """`await panel.open(path, actor)` gives a signed-in page. An error in its console fails the test."""
+    panel = Panel(browser, api, admin)
+    yield panel
+    errors = list(panel.errors)
+    await panel.close()
+    assert not errors

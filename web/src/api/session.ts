@@ -1,0 +1,19 @@
+import { stored } from "@/stored";
+
+export const token = stored("token");
+
+/** Whose token this is. It stays the same when the token is renewed. */
+export function subject(value: string | null): string | null {
+  try {
+    const claims = value?.split(".")[1];
+    return claims ? JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))).sub : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Replaces or drops the token that a request used, unless someone has signed out or in since. */
+export function replaceToken(used: string | null, next: string | null) {
+  const current = token.get();
+  if (used && (next ? subject(current) === subject(used) : current === used)) token.set(next);
+}

@@ -1,0 +1,38 @@
+import { messages } from "@/i18n";
+
+export const useWords = messages({
+  en: {
+    skip: "Skip to content",
+    menu: "Menu",
+    account: "Your account",
+    administration: "Administration",
+    leaveAdministration: "Back to Relevo",
+    groups: { insight: "Activity", access: "Access", data: "Knowledge", system: "System" },
+    language: "Language",
+    appearance: "Appearance",
+    schemes: { auto: "As the device", light: "Light", dark: "Dark" },
+    signOut: "Sign out",
+    notFound: "There is no such page",
+    notFoundHint: "Check the address, or go back to the start.",
+    forbidden: "You don't have access to this",
+    forbiddenHint: "An administrator can give you the permission.",
+    home: "Go to the start",
+  },
+  es: {
+    skip: "Saltar al contenido",
+    menu: "Menú",
+    account: "Tu cuenta",
+    administration: "Administración",
+    leaveAdministration: "Volver a Relevo",
+    groups: { insight: "Actividad", access: "Acceso", data: "Conocimiento", system: "Sistema" },
+    language: "Idioma",
+    appearance: "Apariencia",
+    schemes: { auto: "Como el dispositivo", light: "Clara", dark: "Oscura" },
+    signOut: "Cerrar sesión",
+    notFound: "Esta página no existe",
+    notFoundHint: "Revisa la dirección o vuelve al inicio.",
+    forbidden: "No tienes acceso a esto",
+    forbiddenHint: "Un administrador puede darte el permiso.",
+    home: "Ir al inicio",
+  },
+});

@@ -1,0 +1,48 @@
+import { Button, Group, Stack } from "@mantine/core";
+import type { FormEvent, ReactNode } from "react";
+import { useCommon } from "@/i18n/common";
+import { ErrorNote } from "./states";
+
+type Props = {
+  onSubmit: (event: FormEvent<HTMLFormElement>) => void;
+  /** From `useMutation(…, { inline: true })`. */
+  action: { isPending: boolean; error: Error | null };
+  submit?: string;
+  onCancel?: () => void;
+  /** Further buttons, at the start of the row. */
+  extra?: ReactNode;
+  children: ReactNode;
+};
+
+/** Stacked fields, the server's refusal if there is one, and the buttons. What was typed stays on a failure. */
+export function Form({ onSubmit, action, submit, onCancel, extra, children }: Props) {
+  const common = useCommon();
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would pass it on to a form that holds this one's dialog.
+        event.stopPropagation();
+        if (!action.isPending) onSubmit(event);
+      }}
+    >
+      <Stack>
+        {children}
+        <ErrorNote error={action.error} />
+        <Group gap="xs" mt={4}>
+          {extra}
+          <Group gap="xs" ml="auto">
+            {onCancel && (
+              <Button variant="default" onClick={onCancel}>
+                {common.cancel}
+              </Button>
+            )}
+            <Button type="submit" loading={action.isPending}>
+              {submit ?? common.save}
+            </Button>
+          </Group>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
