@@ -6,7 +6,6 @@ from relevo.search.vectors import Clause
 
 # OpenSearch refuses a query of more than 1,024 clauses, and each word makes one per field.
 MAX_QUERY_WORDS = 64
-PREFIX_WEIGHT = 0.5
 
 _QUESTION_WORDS = (
     "cual cuales cuando cuanto cuanta cuantos cuantas donde adonde quien quienes como que "
@@ -47,9 +46,7 @@ TEXT_MAPPING = {"type": "text", "index": False, "fields": {name: _analysed(name)
 
 
 def matching_words(query: str, weights: Mapping[str, float], allowed: list[Clause]) -> Clause:
-    def match(analyser: str, boost: float = 1) -> Clause:
-        fields = [f"{field}.{analyser}^{weight}" for field, weight in weights.items()]
-        return {"multi_match": {"query": query, "fields": fields, "type": "most_fields", "boost": boost}}
-
-    should = [match("es"), match("en"), match("prefix", PREFIX_WEIGHT)]
-    return {"bool": {"filter": allowed, "should": should, "minimum_should_match": 1}}
+    """A word scores once for each field and each analysis that it matches in."""
+    fields = [f"{field}.{analysis}^{weight}" for field, weight in weights.items() for analysis in _CHAINS]
+    words = {"multi_match": {"query": query, "fields": fields, "type": "most_fields"}}
+    return {"bool": {"filter": allowed, "must": words}}
