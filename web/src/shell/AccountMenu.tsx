@@ -1,4 +1,4 @@
-import { type MantineColorScheme, Menu, useMantineColorScheme } from "@mantine/core";
+import { type MantineColorScheme, Menu, useMantineColorScheme, VisuallyHidden } from "@mantine/core";
 import { Check, ChevronsUpDown, Languages, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { Link } from "react-router";
 import { useMe } from "@/api/me";
@@ -20,9 +20,10 @@ export function AccountMenu({ entries }: { entries: NavEntry[] }) {
   return (
     <Menu position="top-start" width="target">
       <Menu.Target>
-        <button type="button" className={classes.account} aria-label={`${t.account}: ${me.name}`}>
+        <button type="button" className={classes.account}>
           <Initials name={me.name} />
           <span>
+            <VisuallyHidden>{t.account}</VisuallyHidden>
             <b>{me.name}</b>
             <small>{me.email}</small>
           </span>
