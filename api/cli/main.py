@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import chat, documents, people, processes, stack
+from api.cli import chat, convert, documents, people, processes, stack
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for process in (processes.setup, processes.serve, processes.worker):
     app.command()(process)
 app.command()(chat.ask)
 app.command()(documents.search)
+app.command()(convert.convert)
 app.add_typer(documents.docs, name="docs")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")

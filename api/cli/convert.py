@@ -1,0 +1,23 @@
+"""The command that prints a file as Markdown."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+from api.cli.output import JsonOption, show
+from infra.errors import NotFound
+
+
+def convert(file: Path, as_json: JsonOption = False) -> None:
+    """Print a PDF, DOCX, PPTX, XLSX, CSV, HTML or text file as Markdown. Needs no services."""
+    from infra.settings import load_settings
+    from relevo.converters.service import convert_whole
+
+    if not file.is_file() or not os.access(file, os.R_OK):
+        raise NotFound(f"{file} is not a file that can be read. Check the path.")
+    converted = asyncio.run(convert_whole(load_settings(local=False), file, file.name))
+    warnings = [warning.en for warning in converted.warnings]
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
+    show({"markdown": converted.markdown, "warnings": warnings}, as_json, converted.markdown.rstrip("\n"))

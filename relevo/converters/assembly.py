@@ -1,0 +1,75 @@
+"""Pages, however each was read, into one Markdown document."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from relevo.converters import markup
+from relevo.converters.grids import is_new_head
+from relevo.converters.headings import body_style, is_heading, levels, with_names_joined
+from relevo.converters.margins import without_margins
+from relevo.converters.page_warnings import page_warnings
+from relevo.converters.pages import Block, Converted, PageText
+from relevo.converters.paragraphs import BULLET, MARKER, breaks_word, ends_sentence
+
+_LEADERS = re.compile(r"(?: ?\.){5,}+ ?")
+
+
+def assemble(pages: Iterable[PageText]) -> Converted:
+    """The same pages give the same bytes, in whatever order they come."""
+    read = sorted(pages, key=lambda page: page.number)
+    body = body_style([block for page in read for block in page.blocks])
+    trimmed = without_margins(read, body.size)
+    contents = [with_names_joined(page.blocks, body) for page in trimmed]
+    level = iter(levels([block for blocks in contents for block in blocks if is_heading(block, body)]))
+    parts: list[str] = []
+    last: Block | None = None
+    for page, blocks in zip(trimmed, contents, strict=True):
+        goes_on = bool(last and blocks and _paragraph_goes_on(last, blocks[0], body))
+        if last and goes_on and breaks_word(last.text, blocks[0].text):
+            ending, _, rest = blocks[0].text.partition(" ")
+            if rest:
+                parts[-1], blocks[0] = (
+                    _written(replace(last, text=last.text[:-1] + ending)),
+                    replace(blocks[0], text=rest),
+                )
+        if last and blocks:
+            blocks[0] = _with_head(blocks[0], last)
+        written = [
+            markup.sealed(markup.heading(next(level), block.text)) if is_heading(block, body) else _written(block)
+            for block in blocks
+        ]
+        # With no blank line around the mark, the two halves stay one paragraph.
+        parts += ["\n" if goes_on else "\n\n", markup.page_mark(page.number)]
+        for at, text in enumerate(written):
+            parts += ["\n" if goes_on and not at else "\n\n", text]
+        last = blocks[-1] if blocks else None
+    return Converted("".join(parts).lstrip() + "\n", page_warnings(trimmed))
+
+
+def _written(block: Block) -> str:
+    if block.kind == "table":
+        return markup.sealed(markup.table(block.rows))
+    if block.kind == "markdown":
+        return markup.sealed(block.text)
+    text = _LEADERS.sub(" … ", block.text)
+    bullet = BULLET.match(text)
+    return markup.sealed(f"- {markup.paragraph(text[bullet.end() :])}" if bullet else markup.paragraph(text))
+
+
+def _paragraph_goes_on(last: Block, first: Block, body: Block) -> bool:
+    if last.kind != "text" or first.kind != "text" or is_heading(last, body) or is_heading(first, body):
+        return False
+    if ends_sentence(last.text) or MARKER.match(first.text) or abs(last.size - first.size) > 1:
+        return False
+    return first.text[:1].islower() or (last.fills_line and last.lines > 1 and not _LEADERS.search(last.text))
+
+
+def _with_head(block: Block, last: Block) -> Block:
+    """A table that goes on from the page before gets its column names again, unless it repeats them."""
+    if block.kind != "table" or last.kind != "table" or len(block.rows[0]) != len(last.rows[0]):
+        return block
+    head, rows = last.rows[0], [row for row in block.rows if any(row)]
+    if not rows or rows[0] == head or is_new_head(rows[0], last.rows[1:]):
+        return block
+    return replace(block, rows=[head, *rows])

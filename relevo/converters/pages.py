@@ -1,0 +1,66 @@
+"""What reading a file gives. All of it is plain data that survives JSON."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from infra.errors import Language
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """`pages` is set for a PDF only."""
+
+    pages: int | None
+    title: str | None
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph (plain text), a table (`rows`, its head first) or a piece that is Markdown already.
+
+    `top` and `bottom` are shares of the page's height, and `size` is in points. Whether a paragraph is a heading
+    or a running header shows only beside the other pages, so that is left to assembly.
+    """
+
+    kind: Literal["text", "table", "markdown"]
+    text: str = ""
+    rows: list[list[str]] = field(default_factory=list)
+    top: float = 0.5
+    bottom: float = 0.5
+    size: float = 0.0
+    bold: bool = False
+    lines: int = 1
+    fills_line: bool = False
+    """Its last line reaches the margin, so it may go on in the next page."""
+    edges: list[float] = field(default_factory=list)
+    """Where a table begins and ends across the page, in points."""
+
+
+Trouble = Literal["damaged", "no_ocr", "doubtful"]
+
+
+@dataclass(frozen=True)
+class PageText:
+    """`needs_vision` marks a scanned or hard page, and stays set once it has been read."""
+
+    number: int
+    blocks: list[Block] = field(default_factory=list)
+    needs_vision: bool = False
+    read_by: Literal["text", "ocr", "vision"] = "text"
+    trouble: Trouble | None = None
+
+
+@dataclass(frozen=True)
+class ConversionWarning:
+    en: str
+    es: str
+    pages: list[int] = field(default_factory=list)
+
+    def message(self, language: Language) -> str:
+        return self.es if language == "es" else self.en
+
+
+@dataclass(frozen=True)
+class Converted:
+    markdown: str
+    warnings: list[ConversionWarning] = field(default_factory=list)

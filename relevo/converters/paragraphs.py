@@ -1,0 +1,117 @@
+"""Lines of print, in reading order, into paragraphs."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from relevo.converters.markup import one_line
+from relevo.converters.pages import Block
+
+BULLET = re.compile(r"[•◦▪▫■□●○‣⁃·➢➤►✓✔\uf000-\uf0ff]\s*|[-*]\s+(?=\D)")
+MARKER = re.compile(rf"{BULLET.pattern}|(?:\d{{1,3}}(?:\.\d{{1,3}})*+(?:\.?[ºª]|[.)])|\(\w{{1,4}}\)|[a-zñ]\))\s")
+_ENDED = re.compile(r"[.:;!?…。][\"'”’»)\]]*$")
+_BROKEN_WORD = re.compile(r"[^\W\d_][-\xad\x02\ufffe‐]$")
+
+
+@dataclass(frozen=True)
+class Line:
+    """In points from the page's top left corner. Lines of one `group` were found together by the layout analysis."""
+
+    text: str
+    left: float
+    right: float
+    top: float
+    bottom: float
+    size: float
+    bold: bool = False
+    group: int = 0
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_ENDED.search(text[-6:]))
+
+
+def breaks_word(before: str, after: str) -> bool:
+    return bool(_BROKEN_WORD.search(before[-2:])) and after[:1].islower()
+
+
+def joined(before: str, after: str) -> str:
+    if breaks_word(before, after):
+        return before[:-1] + after
+    return before + after if re.search(r"\w-$", before[-2:]) else f"{before} {after}"
+
+
+def paragraphs(lines: list[Line], page_height: float) -> list[Block]:
+    runs: list[list[int]] = []
+    for at in range(len(lines)):
+        if runs and _goes_on(lines, at):
+            runs[-1].append(at)
+        else:
+            runs.append([at])
+    blocks = [_block([lines[at] for at in run], _room(lines, run[-1]), page_height) for run in runs]
+    return [block for block in blocks if block.text]
+
+
+def _block(lines: list[Line], room: float, page_height: float) -> Block:
+    text = lines[0].text
+    for line in lines[1:]:
+        text = joined(text, line.text)
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[round(line.size * 2) / 2] += len(line.text)
+    return Block(
+        "text",
+        one_line(re.sub("[\x02\ufffe]|\xad$", "-", text)),
+        top=round(min(line.top for line in lines) / page_height, 4),
+        bottom=round(max(line.bottom for line in lines) / page_height, 4),
+        size=sizes.most_common(1)[0][0],
+        bold=all(line.bold for line in lines),
+        lines=len(lines),
+        fills_line=room < 4 * lines[-1].size and len(lines[-1].text) > 25,
+    )
+
+
+def _room(lines: list[Line], at: int) -> float:
+    """The space left at the end of a line, up to the margin that the lines near it show."""
+    line = lines[at]
+    near = [other for other in lines[max(0, at - 4) : at + 5] if other.left < line.right and other.right > line.left]
+    edges = sorted((other.right for other in near), reverse=True) or [line.right]
+    # One wider line, such as a title over two columns, is not the margin.
+    return max(0, edges[min(1, len(edges) - 1) if len(edges) > 3 else 0] - line.right)
+
+
+def _goes_on(lines: list[Line], at: int) -> bool:
+    above, line = lines[at - 1], lines[at]
+    size = max(above.size, line.size)
+    if abs(above.size - line.size) > 0.12 * size or BULLET.match(line.text):
+        return False
+    ended, lower = ends_sentence(above.text), line.text[:1].islower() and not MARKER.match(line.text)
+    if above.bold != line.bold and not (lower and not ended):
+        return False
+    step = line.bottom - above.bottom
+    first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
+    wrapped = _room(lines, at - 1) < first_word + size and len(above.text) > 20
+    if step < -size and line.left > above.right - size:  # The top of the next column.
+        return not ended and lower and wrapped
+    if step < 0.5 * size or line.left > above.right or line.right < above.left:
+        return False
+    if step > _leading(lines, at, size) * 1.25:
+        return False
+    if MARKER.match(line.text):
+        return wrapped and not ended and not line.bold and above.group == line.group and not MARKER.match(above.text)
+    if ended:
+        indented = line.left - above.left > 0.7 * size and not MARKER.match(above.text)
+        return wrapped and not indented and above.group == line.group
+    centred = abs(above.left + above.right - line.left - line.right) < size and abs(above.left - line.left) > size / 2
+    return wrapped or lower or (centred and line.bold)
+
+
+def _leading(lines: list[Line], at: int, size: float) -> float:
+    """The usual distance between two lines of a paragraph here."""
+    steps = [
+        lines[other].bottom - lines[other - 1].bottom
+        for other in range(max(1, at - 5), min(len(lines), at + 6))
+        if abs(lines[other].size - size) < 0.12 * size and abs(lines[other - 1].size - size) < 0.12 * size
+    ]
+    steps = sorted(step for step in steps if 0.9 * size < step < 2.5 * size)
+    return steps[len(steps) // 4] if len(steps) > 1 else 1.3 * size

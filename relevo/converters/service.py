@@ -1,0 +1,127 @@
+"""Convert a file on disk to Markdown. Needs no database or other service.
+
+A file that can't be converted raises Invalid or TooLarge with its cause, and trying again won't help.
+"""
+
+import asyncio
+import base64
+import logging
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from infra import confined
+from infra.errors import RelevoError, Unavailable
+from infra.settings import Settings
+from infra.stack.programs import install
+from relevo.converters import refusals
+from relevo.converters.assembly import assemble
+from relevo.converters.kinds import EXTENSIONS, Kind, kind_of
+from relevo.converters.pages import ConversionWarning, Converted, Inspection, PageText
+from relevo.converters.transcripts import page_from_markdown
+
+__all__ = [
+    "EXTENSIONS",
+    "PAGES",
+    "PAGES_PER_PART",
+    "ConversionWarning",
+    "Converted",
+    "Inspection",
+    "Kind",
+    "PageText",
+    "assemble",
+    "convert_whole",
+    "inspect",
+    "kind_of",
+    "ocr_program",
+    "page_from_markdown",
+    "read_pages",
+    "render_page",
+]
+
+PAGES_PER_PART = 10
+# `PAGES.dump_json(pages)` and `PAGES.validate_json(stored)` store and restore what `read_pages` gives.
+PAGES = TypeAdapter(list[PageText])
+
+_CONVERTED = TypeAdapter(Converted)
+_log = logging.getLogger(__name__)
+
+
+async def inspect(settings: Settings, path: Path, name: str) -> Inspection:
+    """Refuse early what can't be converted. `name` gives the kind, so `path` may be any temporary file."""
+    kind = kind_of(name)
+    if kind is None:
+        raise refusals.unknown_kind()
+    size = (await asyncio.to_thread(path.stat)).st_size
+    if not size:
+        raise refusals.no_text()
+    if size > settings.max_file_mb * 2**20:
+        raise refusals.too_heavy(settings.max_file_mb)
+    if kind is not Kind.PDF:
+        return Inspection(**await _parse(settings, "formats:inspect", path, kind, settings.max_file_mb))
+    found = Inspection(**await _parse(settings, "pdf_facts:inspect", path))
+    if found.pages and found.pages > settings.max_pages:
+        raise refusals.too_many_pages(found.pages, settings.max_pages)
+    return found
+
+
+async def read_pages(settings: Settings, path: Path, first: int, last: int, *, ocr: bool) -> list[PageText]:
+    """A PDF's pages `first` to `last`, counted from 1 and both included. The same range gives the same result."""
+    pages = PAGES.validate_python(await _parse(settings, "pdf:read_pages", path, first, last))
+    if not ocr or not any(page.needs_vision for page in pages):
+        return pages
+    try:
+        program = await ocr_program(settings)
+    except Unavailable as error:
+        _log.warning("%s", error)
+        return [replace(page, trouble="no_ocr") if page.needs_vision else page for page in pages]
+    return [await _recognised(settings, path, page, program) if page.needs_vision else page for page in pages]
+
+
+async def ocr_program(settings: Settings) -> Path:
+    """Tesseract, which the first call installs."""
+    return await asyncio.to_thread(install, settings, "tesseract 5.*") / "bin" / "tesseract"
+
+
+async def render_page(settings: Settings, path: Path, number: int) -> bytes:
+    """A PNG of the page, for a vision model."""
+    return base64.b64decode(await _parse(settings, "pdf:render_page", path, number))
+
+
+async def convert_whole(settings: Settings, path: Path, name: str) -> Converted:
+    """Inspect and convert a file of any kind, with local OCR for a PDF's scanned pages."""
+    count = (await inspect(settings, path, name)).pages
+    if count is None:
+        return _CONVERTED.validate_python(await _parse(settings, "formats:convert", path, kind_of(name)))
+    cores = asyncio.Semaphore(min(os.cpu_count() or 1, 4))
+
+    async def part(first: int) -> list[PageText]:
+        async with cores:
+            return await read_pages(settings, path, first, min(first + PAGES_PER_PART - 1, count), ocr=True)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            parts = [group.create_task(part(first)) for first in range(1, count + 1, PAGES_PER_PART)]
+    except* RelevoError as errors:
+        raise errors.exceptions[0] from None
+    return await asyncio.to_thread(assemble, [page for task in parts for page in task.result()])
+
+
+async def _recognised(settings: Settings, path: Path, page: PageText, program: Path) -> PageText:
+    return PAGES.validate_python([await _parse(settings, "pdf:recognise_page", path, page.number, str(program))])[0]
+
+
+async def _parse(settings: Settings, target: str, path: Path, *arguments: Any) -> Any:
+    limits = confined.Limits(settings.conversion_seconds, settings.conversion_memory_mb)
+    try:
+        return await confined.call(f"{__package__}.{target}", str(Path.cwd() / path), *arguments, limits=limits)
+    except confined.OutOfTime:
+        raise refusals.too_slow(limits.cpu_seconds) from None
+    except confined.OutOfMemory:
+        raise refusals.out_of_memory(limits.memory_mb) from None
+    except confined.Stopped as error:
+        _log.info("A file could not be parsed: %s", error)
+        raise refusals.damaged() from None
