@@ -6,11 +6,16 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.tools import create_type
 
-from schema import chat, documents, identity, search
+from schema import audit, chat, documents, identity, organisations, people, roles, search, sso
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
     identity,
+    people,
+    roles,
+    organisations,
+    sso,
+    audit,
     chat,
     documents,
     search,

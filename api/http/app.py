@@ -2,9 +2,10 @@
 
 from fastapi import FastAPI
 
-from api.http import auth, chat, graphql, health, panel
+from api.http import auth, chat, graphql, health, panel, people, sso
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
+from api.http.sessions import Sessions
 from relevo.runtime import Runtime
 
 
@@ -12,8 +13,9 @@ def make_app(runtime: Runtime) -> FastAPI:
     # The stock documentation pages load their scripts from another site.
     app = FastAPI(title="Relevo", docs_url=None, redoc_url=None)
     app.state.runtime = runtime
-    for module in (graphql, auth, chat, health, panel):
+    for module in (graphql, auth, sso, people, chat, health, panel):
         app.include_router(module.router)
     map_errors(app)
-    app.add_middleware(BodyLimit, larger={})
+    app.add_middleware(BodyLimit, larger={**people.BODY_LIMITS})
+    app.add_middleware(Sessions, runtime=runtime)
     return app

@@ -1,9 +1,18 @@
+"""Signing in and out, and the keys with which other services verify a token."""
+
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from api.http.caller import runtime_of
-from api.http.envelope import ok
+from api.http.caller import acting, runtime_of
+from api.http.envelope import json_response, ok
+from relevo.identity.account import revoke_own_sessions
+from relevo.identity.organisations import own_organisation
+from relevo.identity.permissions import held_permissions
 from relevo.identity.sign_in import sign_in
+from relevo.identity.signing_keys import published_keys
+from relevo.identity.systems import system_sign_in
 from relevo.identity.tokens import LIFETIME_SECONDS
 
 router = APIRouter()
@@ -14,8 +23,53 @@ class Login(BaseModel):
     password: str = Field(max_length=1024)
 
 
+class SystemLogin(BaseModel):
+    token: str = Field(max_length=16_000)
+
+
+def signed_in(token: str, **more: Any) -> Response:
+    response = ok({"token": token, "expires_in": LIFETIME_SECONDS, **more})
+    response.headers["cache-control"] = "no-store"
+    return response
+
+
 @router.post("/auth/login")
 async def login(request: Request, body: Login) -> Response:
     async with runtime_of(request).work() as work:
         token = await sign_in(work, body.email, body.password)
-    return ok({"token": token, "expires_in": LIFETIME_SECONDS})
+    return signed_in(token)
+
+
+@router.post("/auth/system-login")
+async def system_login(request: Request, body: SystemLogin) -> Response:
+    async with runtime_of(request).work() as work:
+        token = await system_sign_in(work, body.token)
+    return signed_in(token)
+
+
+@router.get("/auth/me")
+async def me(request: Request) -> Response:
+    async with acting(request, atomic=False) as (work, actor):
+        organisation = await own_organisation(work, actor)
+        permissions = await held_permissions(work, actor)
+    shown = ("id", "email", "name", "role", "language", "is_operator", "is_service")
+    return ok(
+        {name: getattr(actor, name) for name in shown}
+        | {"permissions": permissions, "organisation": {"id": organisation.id, "name": organisation.name}}
+    )
+
+
+@router.post("/auth/sessions/revoke")
+async def revoke_sessions(request: Request) -> Response:
+    async with acting(request) as (work, actor):
+        await revoke_own_sessions(work, actor)
+    return ok({"revoked": True})
+
+
+@router.get("/.well-known/jwks.json")
+async def jwks(request: Request) -> Response:
+    async with runtime_of(request).work(atomic=False) as work:
+        response = json_response({"keys": await published_keys(work)}, 200)
+    # A new key signs at once, so nothing between here and a verifier may keep the old list.
+    response.headers["cache-control"] = "no-cache"
+    return response

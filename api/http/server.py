@@ -23,7 +23,8 @@ class HttpServer(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
-            proxy_headers=False,
+            proxy_headers=bool(runtime.settings.trusted_proxies),
+            forwarded_allow_ips=runtime.settings.trusted_proxies,
             ws_max_size=MAX_BODY_BYTES,
             timeout_keep_alive=75,
             # Streams that are still open then are cut; their clients resume from another process.

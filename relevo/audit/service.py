@@ -1,14 +1,15 @@
 """Writes the audit log, in the transaction of the change that it tells of."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from contextvars import ContextVar
+from datetime import datetime, timedelta
 from typing import Any
 
 import orjson
-from sqlalchemy import ARRAY, Text, func, insert, literal
+from sqlalchemy import ARRAY, Text, delete, func, insert, literal, select
 
+from infra.folding import folded
 from infra.text import visible
 from relevo.audit.tables import AuditEntry
 from relevo.identity.actor import Actor
@@ -16,6 +17,7 @@ from relevo.runtime import Work
 
 MAX_TEXT = 2_000
 MAX_WORDS = 1_000
+STRANGERS_KEPT = timedelta(days=90)
 
 # Set by the HTTP server for the length of a request.
 caller_address: ContextVar[str] = ContextVar("caller_address", default="")
@@ -52,10 +54,28 @@ async def record_for(
     )
 
 
+def apply_changes(row: object, **values: Any) -> dict[str, Any]:
+    """Sets the values that are not None, and returns those that differed as an entry's details."""
+    changes = {}
+    for name, value in values.items():
+        if value is not None and value != getattr(row, name):
+            changes[name] = {"from": getattr(row, name), "to": value}
+            setattr(row, name, value)
+    return changes
+
+
+async def expire_strangers(work: Work, now: datetime) -> int:
+    """Anyone can add attempts on accounts that don't exist, so those alone are not kept for good."""
+    old = select(AuditEntry.id).where(
+        AuditEntry.organisation_id.is_(None), AuditEntry.created_at < now - STRANGERS_KEPT
+    )
+    expired = delete(AuditEntry).where(AuditEntry.id.in_(old.limit(10_000)))
+    return len((await work.db.scalars(expired.returning(AuditEntry.id))).all())
+
+
 def words_of(text: str) -> list[str]:
     """What a search compares: runs of letters and digits, without case or accents."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(c))
-    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", bare)))[:MAX_WORDS]
+    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", folded(text))))[:MAX_WORDS]
 
 
 def _cleaned(value: Any) -> Any:

@@ -11,6 +11,8 @@ class AuditEntry(Base):
     __tablename__ = "audit_entries"
     __table_args__ = (
         Index(None, "organisation_id", "created_at", "id"),
+        # For the operator, who also reads the entries of no organisation.
+        Index(None, "created_at", "id"),
         Index(None, "person_id", "created_at", "id"),
         Index(None, "organisation_id", "action", "created_at", "id"),
         Index(None, "words", postgresql_using="gin"),

@@ -1,5 +1,6 @@
 """Who is acting, and what they may do at this moment."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from infra.errors import Forbidden, Language
@@ -24,6 +25,10 @@ def area_of(permission: str) -> str | None:
         case ["docs", area, "read"]:
             return area
     return None
+
+
+def covers(held: Collection[str], wanted: Collection[str]) -> bool:
+    return EVERYTHING in held or set(wanted) <= set(held)
 
 
 @dataclass(frozen=True)

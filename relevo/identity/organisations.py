@@ -1,17 +1,29 @@
 """Organisations, and the first one of an installation."""
 
+import re
+from collections.abc import Sequence
+from ipaddress import ip_network
+from pathlib import PurePath
+from zoneinfo import available_timezones
+
 from sqlalchemy import exists, func, select
 
+from infra.errors import Invalid, NotFound
 from infra.outbound import Leave
+from infra.text import visible
+from relevo.audit.service import apply_changes, record
 from relevo.chat.assistant import CHAT_USE
 from relevo.identity.actor import EVERYTHING, Actor, area_permission
+from relevo.identity.names import clean_language, clean_name
 from relevo.identity.people import insert_person
-from relevo.identity.permissions import GENERAL_AREA
+from relevo.identity.permissions import GENERAL_AREA, ORGANISATION_MANAGE
+from relevo.identity.signing_keys import make_signing_key
 from relevo.identity.tables import Organisation, Person, Role, SigningKey
-from relevo.identity.tokens import make_signing_key
+from relevo.paging import Page, page_of
 from relevo.runtime import Work
 
 USER_PERMISSIONS = (CHAT_USE, area_permission(GENERAL_AREA))
+MAX_ALLOWED = 200
 
 
 async def found_installation(work: Work, *, email: str, name: str, password: str) -> Person | None:
@@ -30,7 +42,75 @@ async def create_organisation(
     """Returns the new organisation's administrator."""
     actor.require_operator()
     admin = await _insert_organisation(work, name)
-    return await insert_person(work, admin, email=admin_email, name=admin_name, password=admin_password)
+    person = await insert_person(work, admin, email=admin_email, name=admin_name, password=admin_password)
+    await record(work, actor, "organisation.create", name, {"administrator": person.email})
+    return person
+
+
+async def own_organisation(work: Work, actor: Actor) -> Organisation:
+    return await work.db.get_one(Organisation, actor.organisation_id)
+
+
+async def list_organisations(work: Work, actor: Actor, first: int, after: str | None) -> Page[Organisation]:
+    actor.require_operator()
+    return await page_of(work, select(Organisation), [Organisation.name, Organisation.id], first, after)
+
+
+async def head_counts(work: Work, organisation_ids: list[int]) -> dict[int, int]:
+    counts = select(Person.organisation_id, func.count()).where(Person.organisation_id.in_(organisation_ids))
+    counts = counts.where(Person.is_active, ~Person.is_service).group_by(Person.organisation_id)
+    return dict((await work.db.execute(counts)).all())
+
+
+async def update_organisation(
+    work: Work,
+    actor: Actor,
+    organisation_id: int,
+    *,
+    name: str | None = None,
+    allowed_hosts: Sequence[str] | None = None,
+    allowed_folders: Sequence[str] | None = None,
+) -> Organisation:
+    """What is None stays as it is."""
+    actor.require_operator()
+    organisation = await work.db.get(Organisation, organisation_id)
+    if organisation is None:
+        raise NotFound("There is no such organisation.", es="No existe esa organización.")
+    if max(len(allowed_hosts or ()), len(allowed_folders or ())) > MAX_ALLOWED:
+        raise Invalid(
+            f"Allow up to {MAX_ALLOWED} hosts and as many folders. A range or a parent folder covers several.",
+            es=f"Permite hasta {MAX_ALLOWED} servidores y otras tantas carpetas. Un rango abarca varios.",
+        )
+    changes = apply_changes(
+        organisation,
+        name=None if name is None else clean_name(name),
+        allowed_hosts=None if allowed_hosts is None else [_host(host) for host in _filled(allowed_hosts)],
+        allowed_folders=None if allowed_folders is None else [_folder(path) for path in _filled(allowed_folders)],
+    )
+    if changes:
+        await record(work, actor, "organisation.update", organisation.name, changes)
+    return organisation
+
+
+async def update_own_organisation(
+    work: Work, actor: Actor, *, name: str | None = None, language: str | None = None, time_zone: str | None = None
+) -> Organisation:
+    actor.require(ORGANISATION_MANAGE)
+    if time_zone is not None and time_zone not in available_timezones() - {"localtime"}:
+        raise Invalid(
+            "That time zone is not known. Write it like Europe/Madrid.",
+            es="Esa zona horaria no existe. Escríbela como Europe/Madrid.",
+        )
+    organisation = await own_organisation(work, actor)
+    changes = apply_changes(
+        organisation,
+        name=None if name is None else clean_name(name),
+        language=None if language is None else clean_language(language),
+        time_zone=time_zone,
+    )
+    if changes:
+        await record(work, actor, "organisation.update", organisation.name, changes)
+    return organisation
 
 
 async def leave_for(work: Work, actor: Actor) -> Leave:
@@ -40,7 +120,7 @@ async def leave_for(work: Work, actor: Actor) -> Leave:
 
 
 async def _insert_organisation(work: Work, name: str) -> Role:
-    organisation = Organisation(name=name, language=work.runtime.settings.language)
+    organisation = Organisation(name=clean_name(name), language=work.runtime.settings.language)
     work.db.add(organisation)
     await work.db.flush()
     admin = Role(organisation_id=organisation.id, name="admin", permissions=[EVERYTHING])
@@ -48,3 +128,28 @@ async def _insert_organisation(work: Work, name: str) -> Role:
     work.db.add_all([admin, user])
     await work.db.flush()
     return admin
+
+
+def _filled(entries: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (visible(entry).strip() for entry in entries))))
+
+
+def _host(entry: str) -> str:
+    try:
+        ip_network(entry, strict=False)
+    except ValueError:
+        if not re.fullmatch(r"[\w.-]{1,253}", entry):
+            raise Invalid(
+                f"{entry[:80]} is not a host. Write a name, an address or a range like 10.0.0.0/24, with no port.",
+                es=f"{entry[:80]} no es un servidor. Escribe un nombre, una IP o un rango como 10.0.0.0/24, sin puerto.",
+            ) from None
+    return entry.lower()
+
+
+def _folder(entry: str) -> str:
+    if len(entry) > 1_000 or not PurePath(entry).is_absolute():
+        raise Invalid(
+            f"{entry[:80]} is not a full path. Write it like /srv/documents.",
+            es=f"{entry[:80]} no es una ruta completa. Escríbela como /srv/documentos.",
+        )
+    return entry

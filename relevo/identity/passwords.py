@@ -1,10 +1,10 @@
 """Argon2 hashing, kept off the event loop."""
 
 import asyncio
+import base64
 import secrets
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
@@ -18,6 +18,10 @@ MAX_LENGTH = 256
 _hasher = PasswordHasher()
 # A hash takes 64 MB, so a burst of sign-ins queues here rather than filling the memory.
 _threads = ThreadPoolExecutor(2, "passwords")
+# Costs as much to verify as a real hash, and matches no password.
+_DECOY = "$argon2id$v=19$m={0.memory_cost},t={0.time_cost},p={0.parallelism}${1}${2}".format(
+    _hasher, *(base64.b64encode(secrets.token_bytes(size)).decode().rstrip("=") for size in (16, 32))
+)
 
 
 async def hash_password(password: str) -> str:
@@ -34,7 +38,7 @@ async def password_matches(password: str, stored: str | None) -> bool:
 
     def verify() -> bool:
         try:
-            return _hasher.verify(stored or _decoy(), _canonical(password))
+            return _hasher.verify(stored or _DECOY, _canonical(password))
         except VerificationError:
             return False
 
@@ -44,8 +48,3 @@ async def password_matches(password: str, stored: str | None) -> bool:
 def _canonical(password: str) -> str:
     # Keyboards differ on whether "ñ" is one character or two.
     return unicodedata.normalize("NFC", storable(password))
-
-
-@cache
-def _decoy() -> str:
-    return _hasher.hash(secrets.token_hex())

@@ -1,6 +1,8 @@
 """Reads a person's current rights."""
 
-from sqlalchemy import bindparam, func, select
+from typing import Any
+
+from sqlalchemy import Executable, bindparam, func, select
 
 from infra.errors import NotFound, Unauthenticated
 from infra.signals import announcement
@@ -9,7 +11,8 @@ from relevo.identity.tables import Organisation, Person, Role
 from relevo.runtime import Work
 
 _LANGUAGE = func.coalesce(Person.language, Organisation.language)
-_ACTOR = (
+IS_ADMINISTRATOR = Role.permissions.contains([EVERYTHING]) & ~Person.is_service
+ACTORS = (
     select(
         Person.id,
         Person.organisation_id,
@@ -26,8 +29,9 @@ _ACTOR = (
     )
     .join(Role, Role.id == Person.role_id)
     .join(Organisation, Organisation.id == Person.organisation_id)
-    .where(Person.id == bindparam("person_id"), Person.is_active)
+    .where(Person.is_active)
 )
+ACTOR_BY_ID = ACTORS.where(Person.id == bindparam("person_id"))
 
 
 def signed_out() -> Unauthenticated:
@@ -39,7 +43,12 @@ def signed_out() -> Unauthenticated:
 
 async def load_actor(work: Work, person_id: int) -> Actor:
     """Raises Unauthenticated for a person who is gone or deactivated."""
-    row = (await work.db.execute(_ACTOR, {"person_id": person_id})).mappings().first()
+    return await find_actor(work, ACTOR_BY_ID, person_id=person_id)
+
+
+async def find_actor(work: Work, narrowed: Executable, **parameters: Any) -> Actor:
+    """`narrowed` is ACTORS with conditions, so that a credential is checked in the statement that reads the rights."""
+    row = (await work.db.execute(narrowed, parameters)).mappings().first()
     if row is None:
         raise signed_out()
     return Actor(**{**row, "permissions": frozenset(row["permissions"])})
@@ -57,7 +66,7 @@ async def local_actor(work: Work, email: str | None) -> Actor:
     """Who a command on this machine acts as: the person with `email`, or else the first administrator."""
     people = select(Person.id).join(Role).where(Person.is_active).order_by(Person.id).limit(1)
     if email is None:
-        found = await work.db.scalar(people.where(Role.permissions.contains([EVERYTHING])))
+        found = await work.db.scalar(people.where(IS_ADMINISTRATOR))
     else:
         found = await work.db.scalar(people.where(Person.email == email.strip().lower()))
     if found is None:

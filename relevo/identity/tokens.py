@@ -1,50 +1,48 @@
-"""Session tokens: RS256 JWTs that other services can verify with the public key."""
+"""Bearer tokens: session JWTs that other services can verify with the public key, and service accounts' keys."""
 
+import base64
 import time
-from functools import cache
+from typing import Any
 
+import orjson
 from joserfc import jwt
 from joserfc.errors import JoseError
-from joserfc.jwk import RSAKey
-from joserfc.jws import extract_compact
-from sqlalchemy import select
+from sqlalchemy import bindparam, exists
 
-from infra.sealing import seal, unseal
 from infra.settings import Settings
 from relevo.identity.actor import Actor
-from relevo.identity.permissions import known_permissions
-from relevo.identity.rights import load_actor, signed_out
-from relevo.identity.tables import SigningKey
+from relevo.identity.permissions import held_permissions
+from relevo.identity.rights import ACTOR_BY_ID, ACTORS, find_actor, signed_out
+from relevo.identity.signing_keys import IS_ACCEPTED, current_key, public_key
+from relevo.identity.signing_keys import LIFETIME_SECONDS as LIFETIME_SECONDS
+from relevo.identity.tables import Person, ServiceKey, SigningKey
+from relevo.identity.tallies import digest
 from relevo.runtime import Work
 
-LIFETIME_SECONDS = 15 * 60
+KEY_PREFIX = "relevo_sk_"
 
-_public_keys: dict[tuple[str, str], RSAKey] = {}
-
-
-async def make_signing_key(work: Work) -> None:
-    key = RSAKey.generate_key(2048)
-    key_id = key.thumbprint()
-    sealed = seal(work.runtime.settings, key.as_pem(private=True), f"signing key {key_id}")
-    work.db.add(SigningKey(id=key_id, public_pem=key.as_pem(private=False).decode(), sealed_private_pem=sealed))
+_BY_SESSION = ACTOR_BY_ID.where(exists().where(SigningKey.id == bindparam("key_id"), IS_ACCEPTED))
+_BY_SERVICE_KEY = ACTORS.join(ServiceKey, ServiceKey.person_id == Person.id).where(
+    ServiceKey.digest == bindparam("digest")
+)
 
 
-async def issue_token(work: Work, actor: Actor) -> str:
+async def issue_token(work: Work, actor: Actor, signed_in_at: int | None = None) -> str:
     """`scopes` informs other services. Relevo itself reads rights from the database on every call."""
     settings = work.runtime.settings
-    key = (await work.db.scalars(select(SigningKey).order_by(SigningKey.created_at.desc()).limit(1))).one()
+    key_id, key = await current_key(work)
     now = int(time.time())
     claims = {
         "iss": settings.issuer,
         "sub": str(actor.id),
         "email": actor.email,
-        "scopes": sorted(filter(actor.can, await known_permissions(work, actor.organisation_id))),
+        "scopes": await held_permissions(work, actor),
         "sv": actor.session_version,
+        "auth_time": signed_in_at or now,
         "iat": now,
-        "exp": now + LIFETIME_SECONDS,
+        "exp": min(now + LIFETIME_SECONDS, _session_end(settings, signed_in_at or now)),
     }
-    private = _private_key(settings, key.id, key.sealed_private_pem)
-    return jwt.encode({"alg": "RS256", "kid": key.id}, claims, private)
+    return jwt.encode({"alg": "RS256", "kid": key_id}, claims, key)
 
 
 def bearer_token(authorization: str | None) -> str | None:
@@ -53,9 +51,16 @@ def bearer_token(authorization: str | None) -> str | None:
 
 
 async def authenticate(work: Work, token: str | None) -> Actor:
+    """One SQL statement, once this process has seen the signing key."""
+    token = token or ""
+    if token.startswith(KEY_PREFIX):
+        return await find_actor(work, _BY_SERVICE_KEY, digest=digest(token))
+    key_id = str(unverified(token, part=0).get("kid"))
+    key = await public_key(work, key_id)
+    if key is None:
+        raise signed_out()
     try:
-        key = await _public_key(work, str(extract_compact((token or "").encode()).headers().get("kid")))
-        claims = jwt.decode(token or "", key, algorithms=["RS256"]).claims
+        claims = jwt.decode(token, key, algorithms=["RS256"]).claims
         jwt.JWTClaimsRegistry(
             iss={"essential": True, "value": work.runtime.settings.issuer},
             exp={"essential": True},
@@ -63,22 +68,33 @@ async def authenticate(work: Work, token: str | None) -> Actor:
         ).validate(claims)
     except (JoseError, ValueError):
         raise signed_out() from None
-    actor = await load_actor(work, int(claims["sub"]))
+    actor = await find_actor(work, _BY_SESSION, person_id=int(claims["sub"]), key_id=key_id)
     if actor.session_version != claims["sv"]:
         raise signed_out()
     return actor
 
 
-async def _public_key(work: Work, key_id: str) -> RSAKey:
-    place = (work.runtime.settings.installation, key_id)
-    if place not in _public_keys:
-        row = await work.db.get(SigningKey, key_id) if key_id.isprintable() else None
-        if row is None:
-            raise signed_out()
-        _public_keys[place] = RSAKey.import_key(row.public_pem)
-    return _public_keys[place]
+def renewal_is_due(settings: Settings, token: str, now: float) -> bool:
+    """Past a third of its life, with some of its session left to gain. Verifies nothing."""
+    match unverified(token):
+        case {"iat": int(issued), "exp": int(expires), "auth_time": int(signed_in_at)}:
+            return issued + LIFETIME_SECONDS // 3 <= now < expires < _session_end(settings, signed_in_at)
+    return False
 
 
-@cache
-def _private_key(settings: Settings, key_id: str, sealed: bytes) -> RSAKey:
-    return RSAKey.import_key(unseal(settings, sealed, f"signing key {key_id}"))
+async def renew(work: Work, token: str) -> str:
+    actor = await authenticate(work, token)
+    return await issue_token(work, actor, unverified(token)["auth_time"])
+
+
+def unverified(token: str, part: int = 1) -> dict[str, Any]:
+    """What a JWT says in its header (part 0) or its claims, or nothing if it is no JWT."""
+    try:
+        said = orjson.loads(base64.urlsafe_b64decode(token.split(".")[part] + "=="))
+    except (IndexError, ValueError):
+        return {}
+    return said if isinstance(said, dict) else {}
+
+
+def _session_end(settings: Settings, signed_in_at: int) -> int:
+    return signed_in_at + int(settings.session_hours * 3600)

@@ -1,0 +1,25 @@
+"""Importing people, which takes a file."""
+
+from fastapi import APIRouter, Request, Response
+
+from api.http.caller import acting
+from api.http.envelope import ok
+from infra.text import preferred_language
+from relevo.identity.importing import MAX_BYTES, import_people
+from relevo.identity.permissions import USERS_MANAGE
+
+router = APIRouter()
+
+BODY_LIMITS = {"/people/import": MAX_BYTES}
+
+
+@router.post("/people/import")
+async def upload(request: Request, preview: bool = False) -> Response:
+    """The body is the file. `data.applied` is false for a preview, and when a row is wrong."""
+    # Checked before the body is read, and no connection is held while it arrives.
+    async with acting(request, atomic=False) as (_, actor):
+        actor.require(USERS_MANAGE)
+    content = await request.body()
+    async with acting(request) as (work, actor):
+        outcome = await import_people(work, actor, content, preview=preview)
+    return ok(outcome.report(preferred_language(request.headers.get("accept-language"))))
