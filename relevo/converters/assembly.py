@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from relevo.converters import markup
 from relevo.converters.grids import is_new_head
-from relevo.converters.headings import body_style, is_heading, levels, with_names_joined
+from relevo.converters.headings import body_style, is_heading, levels, with_names_joined, with_sizes_matched
 from relevo.converters.margins import without_margins
 from relevo.converters.page_warnings import page_warnings
 from relevo.converters.pages import Block, Converted, PageText
-from relevo.converters.paragraphs import BULLET, MARKER, breaks_word, ends_sentence
+from relevo.converters.paragraphs import BULLET, MARKER, breaks_word, ends_sentence, joined
 
 _LEADERS = re.compile(r"(?: ?\.){5,}+ ?")
 
@@ -19,8 +19,8 @@ def assemble(pages: Iterable[PageText]) -> Converted:
     """The same pages give the same bytes, in whatever order they come."""
     read = sorted(pages, key=lambda page: page.number)
     body = body_style([block for page in read for block in page.blocks])
-    trimmed = without_margins(read, body.size)
-    contents = [with_names_joined(page.blocks, body) for page in trimmed]
+    trimmed = without_margins([with_sizes_matched(page, body) for page in read], body.size)
+    contents = [_rejoined(with_names_joined(page.blocks, body), body) for page in trimmed]
     level = iter(levels([block for blocks in contents for block in blocks if is_heading(block, body)]))
     parts: list[str] = []
     last: Block | None = None
@@ -45,6 +45,17 @@ def assemble(pages: Iterable[PageText]) -> Converted:
             parts += ["\n" if goes_on and not at else "\n\n", text]
         last = blocks[-1] if blocks else None
     return Converted("".join(parts).lstrip() + "\n", page_warnings(trimmed))
+
+
+def _rejoined(blocks: list[Block], body: Block) -> list[Block]:
+    """A paragraph that goes on at the top of the next column."""
+    result: list[Block] = []
+    for block in blocks:
+        if result and block.bottom < result[-1].bottom and _paragraph_goes_on(result[-1], block, body):
+            result[-1] = replace(block, text=joined(result[-1].text, block.text), lines=result[-1].lines + block.lines)
+        else:
+            result.append(block)
+    return result
 
 
 def _written(block: Block) -> str:

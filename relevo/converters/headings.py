@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from relevo.converters.pages import Block
+from relevo.converters.pages import Block, PageText
 from relevo.converters.paragraphs import BULLET, ends_sentence
 
 MAX_CHARACTERS = 300
@@ -43,9 +43,18 @@ def body_style(blocks: list[Block]) -> Block:
     return Block("text", size=size, bold=bold)
 
 
+def with_sizes_matched(page: PageText, body: Block) -> PageText:
+    """A scanned page's usual size of type is taken to be the document's."""
+    own = body_style(page.blocks).size
+    if not page.sizes_estimated or not own:
+        return page
+    sizes = [body.size * max(1, round(block.size / own * 2) / 2) for block in page.blocks]
+    return replace(page, blocks=[replace(block, size=size) for block, size in zip(page.blocks, sizes, strict=True)])
+
+
 def is_heading(block: Block, body: Block) -> bool:
-    text = block.text
-    if block.kind != "text" or len(text) > MAX_CHARACTERS or block.lines > 4 or sum(map(str.isalpha, text)) < 3:
+    text = block.text if block.kind == "text" else ""
+    if block.aside or len(text) > MAX_CHARACTERS or block.lines > 4 or sum(map(str.isalpha, text)) < 3:
         return False
     if text[0].islower() or text[-1] in ",;" or BULLET.match(text) or _CONTENTS_ENTRY.search(text):
         return False

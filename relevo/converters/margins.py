@@ -16,6 +16,7 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:/|de|of|von) ?\d{1,4})?[-–—|\]). ]*",
     re.IGNORECASE,
 )
+_DOWNLOAD_STAMP = re.compile(r"download(?:ed (?:from|on|by)| date)|descargado (?:de|el|por|para)\b", re.IGNORECASE)
 
 Place = tuple[int, int]
 
@@ -24,12 +25,13 @@ def without_margins(pages: list[PageText], body_size: float) -> list[PageText]:
     copies: dict[tuple[str, bool], list[tuple[Place, Block]]] = defaultdict(list)
     for page in pages:
         for at, block in enumerate(page.blocks):
-            if _in_band(block):
+            if block.aside or _in_band(block):
                 copies[_NUMBER.sub("#", _words(block)), block.top < 0.5].append(((page.number, at), block))
     dropped = {place for alike in copies.values() for place in _running(alike, len(pages), body_size)}
+    dropped |= _numbered_lines(pages, body_size)
     trimmed = []
     for page in pages:
-        kept = [block for at, block in enumerate(page.blocks) if (page.number, at) not in dropped]
+        kept = [b for at, b in enumerate(page.blocks) if (page.number, at) not in dropped and not _is_stamp(b)]
         trimmed.append(replace(page, blocks=[block for block in kept if not _is_page_number(block, kept)]))
     return trimmed
 
@@ -67,9 +69,32 @@ def _repeats(place: Place, block: Block, other_place: Place, other: Block, body_
     return not changes or (changes == {apart} and not block.bold and block.size <= body_size)
 
 
+def _numbered_lines(pages: list[PageText], body_size: float) -> set[Place]:
+    """Outermost lines whose number rises with the page's, whatever their words: each chapter has its own."""
+    series: dict[tuple[int, int], list[Place]] = defaultdict(list)
+    for page in pages:
+        for at, block in enumerate(page.blocks):
+            is_plain = block.lines == 1 and block.size <= 1.15 * body_size
+            if block.folio is not None and is_plain and _in_band(block) and _is_outermost(block, page.blocks):
+                series[block.folio - page.number, round(block.top * 50)].append((page.number, at))
+    return {place for places in series.values() if len(places) >= max(3, len(pages) // 4) for place in places}
+
+
+def _is_stamp(block: Block) -> bool:
+    at_edge = block.aside or block.bottom < 0.05 or block.top > 0.95
+    return at_edge and block.lines == 1 and bool(_DOWNLOAD_STAMP.match(block.text))
+
+
+def _is_outermost(block: Block, page: list[Block]) -> bool:
+    others = [other for other in page if other is not block and not other.aside]
+    if block.top > 0.5:
+        return all(other.top < block.bottom for other in others)
+    return all(other.bottom > block.top for other in others)
+
+
 def _is_page_number(block: Block, page: list[Block]) -> bool:
-    if block.kind != "text" or not _PAGE_NUMBER.fullmatch(block.text):
+    if not _PAGE_NUMBER.fullmatch(block.text) or BAND < block.top < 0.8:
         return False
-    others = [other for other in page if other is not block]
-    lowest = block.top > 0.8 and all(other.top < block.bottom for other in others)
-    return lowest or (block.bottom < BAND and all(other.bottom > block.top for other in others))
+    # A figure right under its label is a value.
+    is_apart = all(other.bottom < block.top - 0.008 or other.bottom > block.top for other in page)
+    return is_apart and _is_outermost(block, page)

@@ -32,8 +32,10 @@ class Block:
     lines: int = 1
     fills_line: bool = False
     """Its last line reaches the margin, so it may go on in the next page."""
-    edges: list[float] = field(default_factory=list)
-    """Where a table begins and ends across the page, in points."""
+    folio: int | None = None
+    """A number that stands apart in its first line, as a page's number does."""
+    aside: bool = False
+    """Printed along the edge of the page or across it, like a stamp."""
 
 
 Trouble = Literal["damaged", "no_ocr", "doubtful"]
@@ -48,6 +50,8 @@ class PageText:
     needs_vision: bool = False
     read_by: Literal["text", "ocr", "vision"] = "text"
     trouble: Trouble | None = None
+    sizes_estimated: bool = False
+    """Its sizes of type come from OCR, so they can't be compared with another page's."""
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from itertools import pairwise
 
+from relevo.converters.lines import Piece
 from relevo.converters.markup import one_line
 from relevo.converters.pages import Block
 
@@ -11,20 +12,6 @@ BULLET = re.compile(r"[•◦▪▫■□●○‣⁃·➢➤►✓✔\uf000-\uf
 MARKER = re.compile(rf"{BULLET.pattern}|(?:\d{{1,3}}(?:\.\d{{1,3}})*+(?:\.?[ºª]|[.)])|\(\w{{1,4}}\)|[a-zñ]\))\s")
 _ENDED = re.compile(r"[.:;!?…。][\"'”’»)\]]*$")
 _BROKEN_WORD = re.compile(r"[^\W\d_][-\xad\x02\ufffe‐]$")
-
-
-@dataclass(frozen=True)
-class Line:
-    """In points from the page's top left corner. Lines of one `group` were found together by the layout analysis."""
-
-    text: str
-    left: float
-    right: float
-    top: float
-    bottom: float
-    size: float
-    bold: bool = False
-    group: int = 0
 
 
 def ends_sentence(text: str) -> bool:
@@ -41,7 +28,7 @@ def joined(before: str, after: str) -> str:
     return before + after if re.search(r"\w-$", before[-2:]) else f"{before} {after}"
 
 
-def paragraphs(lines: list[Line], page_height: float) -> list[Block]:
+def paragraphs(lines: list[Piece], page_height: float) -> list[Block]:
     runs: list[list[int]] = []
     for at in range(len(lines)):
         if runs and _goes_on(lines, at):
@@ -52,7 +39,7 @@ def paragraphs(lines: list[Line], page_height: float) -> list[Block]:
     return [block for block in blocks if block.text]
 
 
-def _block(lines: list[Line], room: float, page_height: float) -> Block:
+def _block(lines: list[Piece], room: float, page_height: float) -> Block:
     text = lines[0].text
     for line in lines[1:]:
         text = joined(text, line.text)
@@ -67,11 +54,12 @@ def _block(lines: list[Line], room: float, page_height: float) -> Block:
         size=sizes.most_common(1)[0][0],
         bold=all(line.bold for line in lines),
         lines=len(lines),
+        folio=next((int(cell.text) for cell in lines[0].cells if re.fullmatch("[0-9]{1,4}", cell.text)), None),
         fills_line=room < 4 * lines[-1].size and len(lines[-1].text) > 25,
     )
 
 
-def _room(lines: list[Line], at: int) -> float:
+def _room(lines: list[Piece], at: int) -> float:
     """The space left at the end of a line, up to the margin that the lines near it show."""
     line = lines[at]
     near = [other for other in lines[max(0, at - 4) : at + 5] if other.left < line.right and other.right > line.left]
@@ -80,7 +68,7 @@ def _room(lines: list[Line], at: int) -> float:
     return max(0, edges[min(1, len(edges) - 1) if len(edges) > 3 else 0] - line.right)
 
 
-def _goes_on(lines: list[Line], at: int) -> bool:
+def _goes_on(lines: list[Piece], at: int) -> bool:
     above, line = lines[at - 1], lines[at]
     size = max(above.size, line.size)
     if abs(above.size - line.size) > 0.12 * size or BULLET.match(line.text):
@@ -91,22 +79,28 @@ def _goes_on(lines: list[Line], at: int) -> bool:
     step = line.bottom - above.bottom
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
     wrapped = _room(lines, at - 1) < first_word + size and len(above.text) > 20
-    if step < -size and line.left > above.right - size:  # The top of the next column.
-        return not ended and lower and wrapped
     if step < 0.5 * size or line.left > above.right or line.right < above.left:
         return False
-    if step > _leading(lines, at, size) * 1.25:
+    if step > _leading(lines, at, size) * 1.25 or _is_spread(above) or _is_spread(line):
         return False
     if MARKER.match(line.text):
-        return wrapped and not ended and not line.bold and above.group == line.group and not MARKER.match(above.text)
+        return wrapped and not ended and not line.bold and not MARKER.match(above.text)
     if ended:
         indented = line.left - above.left > 0.7 * size and not MARKER.match(above.text)
-        return wrapped and not indented and above.group == line.group
+        return wrapped and not indented
     centred = abs(above.left + above.right - line.left - line.right) < size and abs(above.left - line.left) > size / 2
     return wrapped or lower or (centred and line.bold)
 
 
-def _leading(lines: list[Line], at: int, size: float) -> float:
+def _is_spread(line: Piece) -> bool:
+    """Parts far apart, as in a form or a footer, and no mere number before a paragraph."""
+    gaps = [
+        cell.left - before.right for before, cell in pairwise(line.cells) if not MARKER.fullmatch(f"{before.text} ")
+    ]
+    return max(gaps, default=0) > 4 * line.size
+
+
+def _leading(lines: list[Piece], at: int, size: float) -> float:
     """The usual distance between two lines of a paragraph here."""
     steps = [
         lines[other].bottom - lines[other - 1].bottom

@@ -1,22 +1,24 @@
-"""Read a PDF's pages. liteparse finds the reading order and the tables; paragraphs are rebuilt from its lines."""
+"""Read a PDF's pages. liteparse gives the text with its places, and most tables."""
 
 import base64
-import heapq
 import re
-import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from statistics import median
 from typing import Any
 
 from liteparse import LiteParse
 from liteparse.types import LayoutBlock, ParsedPage, TextItem
 
 from relevo.converters import ocr
+from relevo.converters.layout import blocks_of, turned
+from relevo.converters.lines import Piece, with_even_sizes
 from relevo.converters.markup import one_line
-from relevo.converters.pages import Block, PageText
-from relevo.converters.paragraphs import Line, paragraphs
+from relevo.converters.page_tables import Grid, placed
+from relevo.converters.pages import Block, PageText, Trouble
 
+DIAGONAL = 45
 VISION_PIXELS = 1_600
 OCR_PIXELS = 2_800
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi\b|-mediital|cmbx|sfbx|[-.]bd?i?$", re.IGNORECASE)
@@ -25,8 +27,8 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi\b|-mediital|cmbx|sfbx|[-.]bd?i?
 def read_pages(path: str, first: int, last: int) -> list[PageText]:
     found = _upright(path, first, last)
     return [
-        PageText(number, _blocks(found[number]), _needs_vision(found[number]))
-        if number in found
+        PageText(number, _blocks(page), _needs_vision(page), sizes_estimated=_is_ocr_layer(page))
+        if (page := found.get(number))
         else PageText(number, trouble="damaged")
         for number in range(first, last + 1)
     ]
@@ -41,12 +43,15 @@ def recognise_page(path: str, number: int, program: str) -> PageText:
     """OCR adds what the page's own text lacks. It never replaces that text, which is exact, unless it is garbled."""
     page = _parse(path, f"{number}")[number]
     scale = OCR_PIXELS / max(page.width, page.height)
-    own = [] if _garbled(page) else page.text_items
-    taken = [(item.x, item.y, item.x + item.width, item.y + item.height) for item in own]
-    seen, doubtful = ocr.recognise(program, _picture(path, page, scale), scale, taken)
-    blocks = _blocks(_upright(path, number, number)[number]) if own else []
-    blocks = list(heapq.merge(blocks, seen, key=lambda block: block.top))
-    return PageText(number, blocks, True, "ocr", "doubtful" if doubtful else None)
+    own = [] if _garbled(page) else [_piece(item) for item in page.text_items]
+    seen = ocr.recognise(program, _picture(path, page, scale), scale, own)
+    trouble: Trouble | None = "doubtful" if seen.doubtful else None
+    if own and seen.angle == _main_angle(page):
+        blocks = _blocks(_upright(path, number, number)[number], seen.words)
+    else:  # A scan that lies on its side may carry an upright stamp.
+        blocks = blocks_of(seen.words, page.width if seen.angle % 180 else page.height) + (_blocks(page) if own else [])
+    is_scan = sum(len(piece.text) for piece in seen.words) > sum(len(piece.text) for piece in own)
+    return PageText(number, blocks, True, "ocr", trouble, sizes_estimated=is_scan)
 
 
 def _parse(path: str, numbers: str, **options: Any) -> dict[int, ParsedPage]:
@@ -76,13 +81,16 @@ def _upright(path: str, first: int, last: int) -> dict[int, ParsedPage]:
 
 
 def _angle(item: TextItem) -> int:
-    return round(item.rotation / 90) % 4 * 90
+    """A false italic counts as a slight turn, and a diagonal watermark as none of the four."""
+    nearest = round(item.rotation / 90) * 90
+    return nearest % 360 if abs(item.rotation - nearest) < 25 else DIAGONAL
 
 
 def _main_angle(page: ParsedPage) -> int:
     letters = Counter({0: 0})
     for item in page.text_items:
         letters[_angle(item)] += len(item.text)
+    del letters[DIAGONAL]
     return letters.most_common(1)[0][0]
 
 
@@ -103,68 +111,50 @@ def _needs_vision(page: ParsedPage) -> bool:
     pictured = 1.0 if facts.full_page_image else facts.image_coverage
     if facts.text_length < 200:  # A stamp or a footer on a page that is otherwise a picture, or letters as curves.
         return pictured > 0.03 or "vector-text" in facts.reasons
-    return pictured > 0.3 and facts.text_length < 1_500 and "invisible-text-layer" not in facts.reasons
+    return pictured > 0.3 and facts.text_length < 1_500 and not _is_ocr_layer(page)
 
 
-def _blocks(page: ParsedPage) -> list[Block]:
-    found = [block for block in page.blocks or [] if block.text_item_indices]
-    placed = {at for block in found for at in block.text_item_indices}
-    found.append(LayoutBlock("paragraph", text_item_indices=sorted(set(range(len(page.text_items))) - placed)))
-    blocks: list[Block] = []
-    used: set[int] = set()
-    for is_table, run in groupby(enumerate(found), lambda pair: pair[1].kind == "table"):
-        lines = []
-        for group, block in run:
-            items = [page.text_items[at] for at in block.text_item_indices if at not in used]
-            used.update(block.text_item_indices)
-            if is_table:
-                blocks.append(_table(block, page.height))
-            else:
-                lines += [replace(line, group=group) for line in _lines(items)]
-        blocks += paragraphs(lines, page.height)
+def _is_ocr_layer(page: ParsedPage) -> bool:
+    return page.complexity is not None and "invisible-text-layer" in page.complexity.reasons
+
+
+def _blocks(page: ParsedPage, recognised: Sequence[Piece] = ()) -> list[Block]:
+    by_angle: dict[int, list[Piece]] = defaultdict(list)
+    for item in page.text_items:
+        if one_line(item.text):
+            by_angle[_angle(item)].append(_piece(item))
+    pieces = by_angle.pop(0, [])
+    if _is_ocr_layer(page):
+        pieces = with_even_sizes(pieces)
+    # Column names are often printed sideways, so tables take their pick before those are set aside.
+    sideways = {piece: angle for angle, others in by_angle.items() for piece in others}
+    pieces += [*sideways, *recognised]
+    ruled = bool(page.complexity and page.complexity.layout and page.complexity.layout.ruled_table_count)
+    for block in page.blocks or []:
+        if block.kind == "table" and pieces:
+            pieces = placed(_grid(block, median(piece.size for piece in pieces)), pieces, ruled=ruled)
+    blocks = blocks_of([piece for piece in pieces if piece.table or piece not in sideways], page.height)
+    for angle in sorted(by_angle):
+        left = [piece for piece in pieces if not piece.table and sideways.get(piece) == angle]
+        upright = [turned(piece, 0 if angle == DIAGONAL else -angle % 360, page.width, page.height) for piece in left]
+        blocks += [replace(block, aside=True) for block in blocks_of(upright, max(page.width, page.height))]
     return blocks
 
 
-def _table(block: LayoutBlock, page_height: float) -> Block:
-    rows = [[one_line(cell.text) for cell in row] for row in [block.header or [], *(block.rows or [])] if row]
-    box = block.bbox
-    if box is None:
-        return Block("table", rows=rows)
-    top, bottom = round(box.y / page_height, 4), round((box.y + box.height) / page_height, 4)
-    return Block("table", rows=rows, top=top, bottom=bottom, edges=[round(box.x), round(box.x + box.width)])
+def _grid(table: LayoutBlock, size: float) -> Grid:
+    rows = [row for row in [table.header or [], *(table.rows or [])] if row]
+    grid: Grid = []
+    for row in rows:
+        # A cell that was split from its neighbour has no box of its own.
+        box = next((cell.bbox for cell in row if cell.bbox), table.bbox)
+        grid.append([None] * max(map(len, rows)))
+        for at, cell in enumerate(row):
+            if (box := cell.bbox or box) and (text := one_line(cell.text)):
+                grid[-1][at] = Piece(text, box.x, box.x + box.width, box.y, box.y + box.height, size)
+    return grid
 
 
-def _size(item: TextItem) -> float:
-    return item.font_height or item.height / 1.2
-
-
-def _lines(items: list[TextItem]) -> list[Line]:
-    rows: list[list[TextItem]] = []
-    for item in sorted((item for item in items if one_line(item.text)), key=lambda item: item.y + item.height / 2):
-        main = max(rows[-1], key=lambda other: other.width) if rows else item
-        apart = abs(item.y + item.height / 2 - main.y - main.height / 2)
-        if rows and apart < 0.55 * max(_size(main), _size(item)) and _angle(main) == _angle(item):
-            rows[-1].append(item)
-        else:
-            rows.append([item])
-    return [_line(row) for row in rows]
-
-
-def _line(items: list[TextItem]) -> Line:
-    letters = "".join(item.text for item in items)
-    directions = Counter(() if letters.isascii() else map(unicodedata.bidirectional, letters))
-    items = sorted(items, key=lambda item: item.x, reverse=directions["R"] + directions["AL"] > directions["L"])
-    text = items[0].text
-    for before, item in pairwise(items):
-        gap = max(item.x - before.x - before.width, before.x - item.x - item.width)
-        # A raised or lowered figure must not become one more digit of the number before it.
-        figures = text[-1].isdigit() and item.text[0].isdigit() and abs(_size(item) - _size(before)) > 1
-        text += (" " if gap > 0.12 * _size(item) or figures else "") + item.text
-    main = max(items, key=lambda item: len(item.text))
-    bold = sum(len(item.text) for item in items if _is_bold(item))
-    left, right = min(item.x for item in items), max(item.x + item.width for item in items)
-    return Line(text.strip(), left, right, main.y, main.y + main.height, _size(main), bold > 0.9 * len(letters))
-
-
-def _is_bold(item: TextItem) -> bool:
-    return bool(_BOLD.search(item.font_name or "")) or (item.font_weight or 0) >= 600
+def _piece(item: TextItem) -> Piece:
+    size = item.font_height or item.height / 1.2 or 1
+    bold = bool(_BOLD.search(item.font_name or "")) or 600 <= (item.font_weight or 0) <= 700
+    return Piece(item.text.strip(), item.x, item.x + item.width, item.y, item.y + item.height, size, bold)
