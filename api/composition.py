@@ -9,14 +9,18 @@ from relevo.chat.feature import CHAT
 from relevo.documents.feature import DOCUMENTS
 from relevo.feature import Catalogue
 from relevo.identity.feature import IDENTITY
+from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
+from relevo.usage.feature import USAGE
 
 FEATURES = [
     IDENTITY,
     DOCUMENTS,
     SEARCHING,
     CHAT,
+    PROVIDERS,
+    USAGE,
 ]
 
 

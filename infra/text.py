@@ -1,8 +1,9 @@
 """Text from outside: the characters that it must lose, and the language that its sender reads."""
 
 import re
+import unicodedata
 
-from infra.errors import Language
+from infra.errors import Invalid, Language
 
 # Postgres refuses NUL, and a lone surrogate can't be encoded at all.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -24,3 +25,20 @@ def visible(text: str) -> str:
 
 def preferred_language(accept_language: str | None) -> Language:
     return "es" if (accept_language or "").lstrip().lower().startswith("es") else "en"
+
+
+def checked_name(name: str, longest: int = 200) -> str:
+    """One tidy line that is not empty."""
+    name = " ".join(visible(name).split())
+    if not 0 < len(name) <= longest:
+        raise Invalid(
+            f"A field is empty or too long. Write 1 to {longest} characters.",
+            es=f"Un campo está vacío o es demasiado largo. Escribe entre 1 y {longest} caracteres.",
+        )
+    return name
+
+
+def words_of(text: str) -> list[str]:
+    """What a search compares: the distinct runs of letters and digits, without case or accents."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(c))
+    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", bare)))

@@ -1,11 +1,12 @@
 """What a feature or a pack declares, and the catalogue that the composition root makes of them."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from relevo.chat.assistant import Assistant
+from relevo.chat.quick_actions import QuickAction
 from relevo.identity.actor import Actor, Permission
 from relevo.runtime import Runtime, Work
 from relevo.tools.tool import Tool
@@ -27,6 +28,8 @@ class Feature:
     assistants: tuple[Assistant, ...] = ()
     expiries: Mapping[str, Expiry] = field(default_factory=dict)
     source_checks: Mapping[str, SourceCheck] = field(default_factory=dict)
+    # Those that this person is offered with the named assistant.
+    quick_actions: Callable[[Work, Actor, str], Awaitable[Sequence[QuickAction]]] | None = None
     # Makes what the feature needs outside Postgres (an index, a bucket). Runs at every start, and may race.
     prepare: Callable[[Runtime], Awaitable[None]] | None = None
     # Loads what would otherwise make a server's first request slow.

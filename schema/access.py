@@ -11,6 +11,7 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.dataloader import DataLoader
 from strawberry.schema_directive import Location
+from strawberry.utils.str_converters import to_camel_case
 
 from infra.errors import RelevoError, masked
 from relevo.identity.actor import Actor
@@ -113,7 +114,12 @@ async def _admit(work: Work, info: Info, permission: str) -> Actor:
 
 
 def _declaration(resolver: Resolver, permission: str) -> dict[str, Any]:
-    return {"description": inspect.getdoc(resolver), "directives": [Requires(permission=permission)]}
+    # A trailing underscore keeps a resolver from hiding the module of the same name.
+    return {
+        "name": to_camel_case(resolver.__name__.rstrip("_")),
+        "description": inspect.getdoc(resolver),
+        "directives": [Requires(permission=permission)],
+    }
 
 
 def _dressed(wrapper: Resolver, resolver: Resolver) -> Resolver:

@@ -7,11 +7,13 @@ from uuid import UUID
 import strawberry
 from strawberry.scalars import JSON
 
-from relevo.chat import conversations, stream, tables, turns
+from relevo.chat import ratings, stream, tables, turns
 from relevo.chat.assistant import CHAT_USE
+from relevo.chat.quick_actions import quick_actions
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime, Work
-from schema.access import mutation, query, subscription
+from schema.access import Info, load, mutation, query, subscription
+from schema.copying import copy
 
 TurnStatus = strawberry.enum(tables.TurnStatus)
 
@@ -33,6 +35,13 @@ class Failure:
     message: str
 
 
+@strawberry.type
+class Rating:
+    stars: int
+    reason: str
+    is_shared: bool
+
+
 @strawberry.type(description="A question and its reply. While it runs, its text comes from `turnEvents`.")
 class Turn:
     id: UUID
@@ -50,33 +59,34 @@ class Turn:
     failure: Failure | None
     created_at: datetime
 
+    @strawberry.field
+    async def rating(self, info: Info) -> Rating | None:
+        rating = await load(info, ratings.ratings_of, self.id)
+        return None if rating is None else copy(Rating, rating)
+
     @classmethod
     def of(cls, turn: tables.Turn) -> Self:
-        return cls(
-            id=turn.id,
-            conversation_id=turn.conversation_id,
-            question=turn.question,
+        return copy(
+            cls,
+            turn,
             status=tables.TurnStatus(turn.status),
             reply=turn.answer + turn.ending,
-            answer=turn.answer,
             sources=[Source(**source) for source in turn.sources],
-            tools_used=turn.tools_used,
-            model=turn.model,
-            direct=turn.direct,
-            input_tokens=turn.input_tokens,
-            output_tokens=turn.output_tokens,
             failure=Failure(code=turn.failure["error"], message=turn.failure["message"]) if turn.failure else None,
-            created_at=turn.created_at,
         )
 
 
+@strawberry.type(description="A ready question. Send its `message`, with its `id` as `quickAction`.")
+class QuickAction:
+    id: str
+    label: str
+    message: str
+
+
 @strawberry.type
-class Conversation:
-    id: UUID
-    title: str
-    assistant: str
-    scope: str | None
-    turns: list[Turn]
+class Assistant:
+    name: str
+    quick_actions: list[QuickAction]
 
 
 @strawberry.type(description="The same events as /chat/stream sends.")
@@ -87,15 +97,11 @@ class TurnEvent:
 
 
 @query(CHAT_USE)
-async def assistants(work: Work, actor: Actor) -> list[str]:
-    return list(work.runtime.catalogue.assistants)
-
-
-@query(CHAT_USE)
-async def conversation(work: Work, actor: Actor, id: UUID) -> Conversation:
-    found = await conversations.get_conversation(work, actor, id)
-    its_turns = [Turn.of(turn) for turn in await conversations.list_turns(work, found)]
-    return Conversation(id=found.id, title=found.title, assistant=found.assistant, scope=found.scope, turns=its_turns)
+async def assistants(work: Work, actor: Actor) -> list[Assistant]:
+    return [
+        Assistant(name=name, quick_actions=[copy(QuickAction, one) for one in await quick_actions(work, actor, name)])
+        for name in work.runtime.catalogue.assistants
+    ]
 
 
 @query(CHAT_USE)
@@ -112,11 +118,19 @@ async def send_message(
     assistant: str | None = None,
     scope: str | None = None,
     request_id: str | None = None,
+    quick_action: str | None = None,
 ) -> Turn:
     """Starts a turn and returns at once. The same `requestId` never makes a second turn."""
     started = await turns.start_turn(
-        work, actor, turns.Question(message, conversation_id, assistant, scope, request_id)
+        work, actor, turns.Question(message, conversation_id, assistant, scope, request_id, quick_action)
     )
+    return Turn.of(await turns.get_turn(work, actor, started.turn_id))
+
+
+@mutation(CHAT_USE)
+async def regenerate_turn(work: Work, actor: Actor, id: UUID, request_id: str | None = None) -> Turn:
+    """Starts a turn that takes the place of a conversation's last."""
+    started = await turns.regenerate_turn(work, actor, id, request_id)
     return Turn.of(await turns.get_turn(work, actor, started.turn_id))
 
 
@@ -135,7 +149,7 @@ async def turn_events(runtime: Runtime, actor: Actor, turn_id: UUID, after: int 
 
 
 FIELDS: dict[str, list[Any]] = {
-    "Query": [assistants, conversation, turn],
-    "Mutation": [send_message, stop_turn],
+    "Query": [assistants, turn],
+    "Mutation": [send_message, regenerate_turn, stop_turn],
     "Subscription": [turn_events],
 }

@@ -27,6 +27,7 @@ class Message(BaseModel):
     assistant: str | None = None
     scope: str | None = None
     request_id: str | None = None
+    quick_action: str | None = None
 
 
 @router.post("/send")

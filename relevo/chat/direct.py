@@ -21,15 +21,18 @@ QUERY_CHARACTERS = 1000
 async def direct_step(
     work: Work, pen: Pen, turn: Claimed, actor: Actor, assistant: Assistant, rounds: Sequence[Round], reason: str
 ) -> int:
-    """Returns how many tool calls it asked for: one to search, then none. What a model wrote is withdrawn."""
+    """Returns how many tool calls it asked for: one to search, unless a quick action has, then none.
+
+    What a model wrote is withdrawn."""
     writer = Writer(pen, turn.conversation_id, actor.language, rounds, Said(), turn.shown)
-    if not rounds or rounds[-1].request.direct is None:
+    lookups = [round for round in rounds if round.request.direct or round.request.quick]
+    if not lookups:
         arguments = orjson.dumps({"query": turn.question[:QUERY_CHARACTERS]}).decode()
         call = ToolCall(f"direct_{pen.step}", assistant.direct_tool, arguments)
         await writer.request_tools(work, Request(calls=[call], direct=reason))
         return 1
     notice = wording.aside(f"{reason} {wording.phrase('direct', actor.language)}")
-    writer.write("\n\n".join([notice, *_findings(writer, rounds[-1].results[0], actor.language)]))
+    writer.write("\n\n".join([notice, *_findings(writer, lookups[0].results[0], actor.language)]))
     await writer.end(work, Request(calls=[], direct=reason))
     return 0
 

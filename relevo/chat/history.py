@@ -22,6 +22,7 @@ _EARLIER = (
         Turn.conversation_id == bindparam("conversation_id"),
         Turn.position < bindparam("position"),
         Turn.status != TurnStatus.FAILED,
+        ~Turn.is_replaced,
     )
     .order_by(Turn.position.desc())
     .limit(REMEMBERED_TURNS)

@@ -45,6 +45,7 @@ class Claimed:
     channel: str
     shown: int
     assistant: str
+    first_call: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,8 @@ _CLAIM = text("""
     UPDATE turns SET step = :step, attempt = :attempt FROM conversations
     WHERE turns.id = :id AND status = 'running' AND (step, attempt) < (:step, :attempt)
       AND conversations.id = conversation_id
-    RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant
+    RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant,
+        first_call
 """)
 
 

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import orjson
 from sqlalchemy import select
 
-from infra.errors import RelevoError, Unavailable
-from infra.models.types import Completion, Endpoint, ToolSpec, WindowExceeded
+from infra.errors import RateLimited, RelevoError, Unavailable
+from infra.models.types import Completion, Endpoint, Message, ToolCall, ToolSpec, WindowExceeded
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, Assistant
 from relevo.chat.direct import direct_step
@@ -22,9 +22,10 @@ from relevo.chat.transcript import Request, Round, consulted, hidden_sources, lo
 from relevo.chat.writer import Superseded, Writer
 from relevo.identity.actor import Actor
 from relevo.identity.rights import load_actor
-from relevo.providers.service import chat_endpoint
+from relevo.providers.service import ChosenModel
 from relevo.runtime import Runtime, Work
 from relevo.tools.gate import usable_tools
+from relevo.usage.metering import affordable_model, charge, estimate
 
 MAX_PARALLEL_CALLS = 16
 
@@ -59,6 +60,10 @@ class _Brief:
     rounds: Sequence[Round]
     tools: Sequence[ToolSpec]
 
+    def messages(self, window: int) -> list[Message]:
+        room = room_in(window) - len(orjson.dumps(self.tools))
+        return build_prompt(self.system, self.history, self.question, self.rounds, room)
+
 
 async def take_step(runtime: Runtime, step: Step, attempt: int) -> StepOutcome:
     """Safe to repeat: a step that was stored is not taken again, and a new attempt withdraws the last one's text."""
@@ -90,28 +95,49 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])
         withhold(rounds, {tool.name for tool in tools}, hidden)
 
-        direct = step.give_up or (rounds[-1].request.direct if rounds else None)
-        endpoint = None if direct else await chat_endpoint(work, actor)
-        if endpoint is None:
-            reason = direct or wording.phrase("no_model", actor.language)
-            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, reason))
+        writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
+        if turn.first_call and not rounds:
+            await writer.request_tools(work, Request(calls=[ToolCall("quick_action", **turn.first_call)], quick=True))
+            return StepOutcome(1)
+        model = step.give_up or (rounds and rounds[-1].request.direct) or await _model_or_why_not(work, actor)
+        if isinstance(model, str):
+            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model))
 
-    writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
     specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if step.may_call_tools]
     brief = _Brief(_system_prompt(assistant, actor), still_readable(past, hidden), turn.question, rounds, specs)
+    return await _model_step(runtime, actor, model, turn.channel, brief, writer)
 
+
+async def _model_or_why_not(work: Work, actor: Actor) -> ChosenModel | str:
+    try:
+        return await affordable_model(work, actor) or wording.phrase("no_model", actor.language)
+    except RateLimited as capped:
+        return capped.message(actor.language)
+
+
+async def _model_step(
+    runtime: Runtime, actor: Actor, model: ChosenModel, channel: str, brief: _Brief, writer: Writer
+) -> StepOutcome:
     async def speak(on_text: Callable[[str], None]) -> Completion | RelevoError:
         try:
-            return await _ask(runtime, endpoint, brief, on_text)
+            return await _ask(runtime, model.endpoint, brief, on_text)
         except RelevoError as error:
             return error
 
-    said = await writer.stream(runtime, speak)
-    if isinstance(said, RelevoError):
-        transient = isinstance(said, Unavailable)
-        return StepOutcome(failure=said.message(actor.language), transient=transient, retry_after=said.retry_after)
-    async with runtime.work(atomic=False) as work:
-        return await _conclude(work, writer, actor, said if specs else replace(said, calls=()))
+    said = None
+    try:
+        said = await writer.stream(runtime, speak)
+        if isinstance(said, RelevoError):
+            transient = isinstance(said, Unavailable)
+            return StepOutcome(failure=said.message(actor.language), transient=transient, retry_after=said.retry_after)
+        async with runtime.work(atomic=False) as work:
+            return await _conclude(work, writer, actor, said if brief.tools else replace(said, calls=()))
+    finally:
+        # After the reply is out, so that counting delays no text. A call that was turned away cost nothing.
+        if writer.text or not isinstance(said, RelevoError):
+            reported = said.usage if isinstance(said, Completion) else None
+            usage = reported or estimate(brief.messages(model.endpoint.window), writer.text)
+            await charge(runtime, actor, model, channel, usage)
 
 
 def _stored(rounds: Sequence[Round], step: Step) -> StepOutcome | None:
@@ -127,11 +153,9 @@ async def _ask(runtime: Runtime, endpoint: Endpoint, brief: _Brief, on_text: Cal
     """When the provider says that its window is smaller than the setting, tries again with half."""
     window = endpoint.window
     while True:
-        room = room_in(window) - len(orjson.dumps(brief.tools))
-        messages = build_prompt(brief.system, brief.history, brief.question, brief.rounds, room)
         try:
             return await runtime.models.chat(
-                endpoint, messages, tools=brief.tools, max_tokens=reply_tokens(window), on_text=on_text
+                endpoint, brief.messages(window), tools=brief.tools, max_tokens=reply_tokens(window), on_text=on_text
             )
         except WindowExceeded:
             if (window := window // 2) < 1000:

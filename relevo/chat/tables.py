@@ -8,6 +8,9 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from infra.database import Base, Now, OrganisationId, Texts
 
+# Up to this many stars, a rating needs a reason and goes to review.
+LOW_STARS = 2
+
 
 class TurnStatus(StrEnum):
     RUNNING = "running"
@@ -18,7 +21,7 @@ class TurnStatus(StrEnum):
 
 class Conversation(Base):
     __tablename__ = "conversations"
-    __table_args__ = (Index(None, "person_id", "updated_at", "id"),)
+    __table_args__ = (Index(None, "person_id", "is_archived", "updated_at", "id"),)
 
     id: Mapped[UUID] = mapped_column(primary_key=True)
     organisation_id: Mapped[OrganisationId]
@@ -26,6 +29,9 @@ class Conversation(Base):
     assistant: Mapped[str]
     scope: Mapped[str | None]
     title: Mapped[str]
+    # The distinct words of the title and the questions, for search.
+    words: Mapped[str] = mapped_column(server_default="")
+    is_archived: Mapped[bool] = mapped_column(server_default=false())
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
 
@@ -48,6 +54,10 @@ class Turn(Base):
     request_id: Mapped[str | None]
     channel: Mapped[str]
     question: Mapped[str]
+    # A quick action's `{name, arguments}`.
+    first_call: Mapped[dict[str, Any] | None]
+    # A later turn regenerated it.
+    is_replaced: Mapped[bool] = mapped_column(server_default=false())
     status: Mapped[str] = mapped_column(server_default=TurnStatus.RUNNING.value)
 
     # The reply is the answer followed by its ending, which lists the sources.
@@ -94,4 +104,19 @@ class TurnEvent(Base):
     number: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
     data: Mapped[dict[str, Any]]
+    created_at: Mapped[Now]
+
+
+class Rating(Base):
+    __tablename__ = "ratings"
+    __table_args__ = (Index(None, "organisation_id", "created_at", "turn_id"),)
+
+    turn_id: Mapped[UUID] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True)
+    organisation_id: Mapped[OrganisationId]
+    stars: Mapped[int]
+    reason: Mapped[str]
+    # The author agreed to reviewers seeing the question and the reply.
+    is_shared: Mapped[bool]
+    note: Mapped[str] = mapped_column(server_default="")
+    resolved_at: Mapped[datetime | None]
     created_at: Mapped[Now]

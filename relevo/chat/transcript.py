@@ -29,6 +29,8 @@ class Request(BaseModel):
     output_tokens: int = 0
     # Why direct mode, and not a model, made this request.
     direct: str | None = None
+    # A quick action made it.
+    quick: bool = False
 
 
 class Result(BaseModel):

@@ -1,8 +1,11 @@
 """Starting, stopping and failing a turn."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID, uuid4
 
+import orjson
 from sqlalchemy import func, select, text
 
 from infra.errors import Conflict, Invalid, NotFound, TooLarge
@@ -11,8 +14,9 @@ from infra.temporal import Queue
 from infra.text import storable, visible
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, GENERAL
-from relevo.chat.conversations import get_conversation, title_from
+from relevo.chat.conversations import get_conversation, title_from, with_words
 from relevo.chat.journal import Event, Pen, Reply
+from relevo.chat.quick_actions import get_quick_action
 from relevo.chat.tables import Conversation, Turn, TurnEvent, TurnStatus
 from relevo.chat.transcript import Request, Said, as_source, load_rounds
 from relevo.chat.writer import Writer
@@ -21,20 +25,27 @@ from relevo.identity.rights import language_of
 from relevo.outbox.service import request_workflow
 from relevo.runtime import Work
 from relevo.tools.tool import Source
+from relevo.usage.quotas import count_question
+from relevo.usage.tally import tally
 
 MAX_QUESTION_CHARACTERS = 16_000
 MAX_NAME_CHARACTERS = 200
 
 _START = text("""
     WITH conversation AS (
-        INSERT INTO conversations (id, organisation_id, person_id, assistant, scope, title)
-        VALUES (:conversation_id, :organisation_id, :person_id, :assistant, :scope, :title)
-        ON CONFLICT (id) DO UPDATE SET updated_at = now(), scope = excluded.scope
+        INSERT INTO conversations (id, organisation_id, person_id, assistant, scope, title, words)
+        VALUES (:conversation_id, :organisation_id, :person_id, :assistant, :scope, :title, :words)
+        ON CONFLICT (id) DO UPDATE
+        SET updated_at = now(), scope = excluded.scope, words = excluded.words, is_archived = false
     ), turn AS (
         INSERT INTO turns (
-            id, organisation_id, conversation_id, person_id, position, request_id, channel, question, last_event
+            id, organisation_id, conversation_id, person_id, position, request_id, channel, question, first_call,
+            last_event
         )
-        VALUES (:id, :organisation_id, :conversation_id, :person_id, :position, :request_id, :channel, :question, 1)
+        VALUES (
+            :id, :organisation_id, :conversation_id, :person_id, :position, :request_id, :channel, :question,
+            CAST(:first_call AS jsonb), 1
+        )
         RETURNING id, conversation_id
     )
     INSERT INTO turn_events (turn_id, number, kind, data)
@@ -50,6 +61,7 @@ class Question:
     scope: str | None = None
     # Chosen by the client. Sending it again returns the turn that it already made.
     request_id: str | None = None
+    quick_action: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,22 +70,27 @@ class Started:
     conversation_id: UUID
 
 
-async def start_turn(work: Work, actor: Actor, question: Question, channel: str = "chat") -> Started:
+async def start_turn(
+    work: Work, actor: Actor, question: Question, channel: str = "chat", *, first_call: dict[str, Any] | None = None
+) -> Started:
     """Once this commits, the turn will end, whatever crashes."""
     actor.require(CHAT_USE)
     message = _checked(question)
     if question.request_id and (repeated := await _repeated(work, actor, question.request_id, message)):
         return repeated
-    assistant, scope, position = question.assistant or GENERAL.name, question.scope, 1
+    assistant, scope, position, words = question.assistant or GENERAL.name, question.scope, 1, ""
     if question.conversation_id:
         conversation = await get_conversation(work, actor, question.conversation_id, lock=True)
         position = await _next_position(work, conversation, question.assistant)
-        assistant, scope = conversation.assistant, question.scope or conversation.scope
+        assistant, scope, words = conversation.assistant, question.scope or conversation.scope, conversation.words
     if assistant not in work.runtime.catalogue.assistants:
         names = ", ".join(work.runtime.catalogue.assistants)
         raise NotFound(
             f"There is no such assistant. Choose from: {names}.", es=f"No existe ese asistente. Hay: {names}."
         )
+    if question.quick_action:
+        action = await get_quick_action(work, actor, assistant, question.quick_action)
+        first_call = {"name": action.tool, "arguments": orjson.dumps(action.arguments).decode()}
     started = Started(uuid4(), question.conversation_id or uuid4())
     await work.db.execute(
         _START,
@@ -89,11 +106,26 @@ async def start_turn(work: Work, actor: Actor, question: Question, channel: str 
             "request_id": question.request_id or None,
             "channel": channel,
             "question": message,
+            "words": with_words(words, message),
+            "first_call": first_call and orjson.dumps(first_call).decode(),
         },
     )
     await request_workflow(
         work, actor.organisation_id, "ChatTurn", Queue.CHAT, str(started.turn_id), id=started.turn_id
     )
+    await count_question(work, actor, datetime.now(UTC))
+    await tally(work, actor, channel, "question", assistant)
+    return started
+
+
+async def regenerate_turn(work: Work, actor: Actor, turn_id: UUID, request_id: str | None) -> Started:
+    """Asks a conversation's last question again. The new turn takes its place, and counts towards the quota."""
+    turn = await get_turn(work, actor, turn_id)
+    again = Question(turn.question, turn.conversation_id, request_id=request_id)
+    started = await start_turn(work, actor, again, first_call=turn.first_call)
+    if (await get_turn(work, actor, started.turn_id)).position != turn.position + 1:
+        raise Conflict("Only the last reply can be regenerated.", es="Solo se puede regenerar la última respuesta.")
+    turn.is_replaced = True
     return started
 
 
