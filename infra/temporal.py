@@ -1,5 +1,6 @@
 """Temporal: the connection, the task queues and what a workflow is started with."""
 
+import time
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -41,3 +42,13 @@ async def connect(settings: Settings) -> "Client":
             "Temporal is not answering. `relevo doctor` says how to mend it.",
             es="Temporal no responde. `relevo doctor` indica cómo arreglarlo.",
         ) from error
+
+
+async def is_served(client: "Client", task_queue: str) -> bool:
+    from temporalio.api.taskqueue.v1 import TaskQueue
+    from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+
+    request = DescribeTaskQueueRequest(namespace=client.namespace, task_queue=TaskQueue(name=task_queue))
+    pollers = (await client.workflow_service.describe_task_queue(request)).pollers
+    # A live worker polls at least once a minute, and Temporal lists a dead one for five.
+    return any(time.time() - poller.last_access_time.seconds < 75 for poller in pollers)

@@ -1,10 +1,11 @@
+import asyncio
 from typing import Any, Self
 from uuid import UUID
 
 import strawberry
 
 from infra.models.profiles import PROFILES
-from relevo.diagnosis.service import diagnose
+from relevo.diagnosis.service import check_model, diagnose
 from relevo.identity.actor import Actor
 from relevo.providers import administration, service, tables
 from relevo.providers.service import SETTINGS_MANAGE, Purpose
@@ -88,7 +89,12 @@ async def provider_models(work: Work, actor: Actor, provider_id: UUID) -> list[s
 
 @query(SETTINGS_MANAGE)
 async def diagnosis(work: Work, actor: Actor) -> list[ServiceCheck]:
-    return [copy(ServiceCheck, check) for check in await diagnose(work.runtime, actor.language)]
+    chosen = await service.chosen_model(work, actor)
+    services, model = await asyncio.gather(
+        diagnose(work.runtime, actor.language),
+        check_model(work.runtime, chosen.endpoint if chosen else None, actor.language),
+    )
+    return [copy(ServiceCheck, check) for check in (*services, model)]
 
 
 @mutation(SETTINGS_MANAGE)

@@ -6,7 +6,21 @@ import strawberry
 from graphql import GraphQLError
 from strawberry.tools import create_type
 
-from schema import audit, chat, documents, identity, organisations, people, roles, search, sso
+from schema import (
+    audit,
+    chat,
+    conversations,
+    documents,
+    identity,
+    organisations,
+    people,
+    providers,
+    roles,
+    search,
+    sso,
+    usage,
+)
+from schema.limits import EXTENSIONS
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
@@ -17,6 +31,9 @@ MODULES = [
     sso,
     audit,
     chat,
+    conversations,
+    providers,
+    usage,
     documents,
     search,
 ]
@@ -31,7 +48,7 @@ def _root(name: str) -> type:
     return create_type(name, [field for module in MODULES for field in module.FIELDS.get(name, ())])
 
 
-schema = _Schema(_root("Query"), _root("Mutation"), _root("Subscription"))
+schema = _Schema(_root("Query"), _root("Mutation"), _root("Subscription"), extensions=EXTENSIONS)
 
 if __name__ == "__main__":
     print(schema.as_str())

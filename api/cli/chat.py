@@ -23,6 +23,7 @@ def ask(
     """Ask a question, and print the reply with its sources."""
     import asyncio
 
+    from infra.temporal import Queue
     from relevo.chat.stream import last_event
     from relevo.chat.turns import Question, start_turn, stop_turn
     from relevo.diagnosis.service import require_worker
@@ -31,7 +32,7 @@ def ask(
     async def body(runtime: "Runtime") -> dict[str, Any]:
         async with runtime.work() as work:
             actor = await local_actor(work, acting_as)
-            await require_worker(runtime)
+            await require_worker(runtime, Queue.CHAT)
             started = await start_turn(work, actor, Question(question, conversation, assistant), "cli")
         try:
             last = await last_event(runtime, actor, started.turn_id)

@@ -1,17 +1,28 @@
 """Tries each service once, and says how to mend those that don't answer."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import text
 
-from infra.errors import RelevoError, Unavailable
-from infra.temporal import Queue
+from infra.errors import Language, RelevoError, Unavailable
+from infra.models.types import Endpoint
+from infra.temporal import Queue, is_served
 from relevo.runtime import Runtime
 
 PATIENCE_SECONDS = 4
-_NO_WORKER_REMEDY = "Run `relevo up`, or `relevo worker`."
+
+_START_IT = {
+    "en": "Run `relevo up`. If this service is your own, start it and check {}.",
+    "es": "Ejecuta `relevo up`. Si el servicio es tuyo, arráncalo y revisa {}.",
+}
+_START_ONE = {"en": "Run `relevo up`, or `relevo worker`.", "es": "Ejecuta `relevo up` o `relevo worker`."}
+_TRY_IT = {
+    "en": "Check its address and key, and test it: some providers answer but can't list their models.",
+    "es": "Revisa su dirección y su clave, y pruébalo: algunos proveedores responden pero no listan sus modelos.",
+}
 
 
 @dataclass(frozen=True)
@@ -22,42 +33,58 @@ class Check:
     remedy: str = ""
 
 
-async def check_services(runtime: Runtime) -> list[Check]:
+async def check_services(runtime: Runtime, language: Language = "en") -> list[Check]:
     """The four stores that every process needs."""
     probes = {
         "postgres": (_postgres, "RELEVO_DATABASE_URL"),
         "temporal": (_temporal, "RELEVO_TEMPORAL_URL"),
         "opensearch": (_opensearch, "RELEVO_OPENSEARCH_URL"),
-        "s3": (_s3, "RELEVO_S3_URL and its keys"),
+        "s3": (_s3, "RELEVO_S3_URL, RELEVO_S3_ACCESS_KEY, RELEVO_S3_SECRET_KEY"),
     }
-    remedy = "Run `relevo up`. If this service is your own, start it and check {}."
+    remedy = _START_IT[language]
     return await asyncio.gather(
-        *(_check(runtime, name, probe, remedy.format(setting)) for name, (probe, setting) in probes.items())
+        *(_check(runtime, name, probe, remedy.format(names), language) for name, (probe, names) in probes.items())
     )
 
 
-async def diagnose(runtime: Runtime) -> list[Check]:
+async def diagnose(runtime: Runtime, language: Language = "en") -> list[Check]:
     services, workers = await asyncio.gather(
-        check_services(runtime), _check(runtime, "workers", _workers, _NO_WORKER_REMEDY)
+        check_services(runtime, language), _check(runtime, "workers", _workers, _START_ONE[language], language)
     )
     return [*services, workers]
 
 
-async def require_worker(runtime: Runtime) -> None:
+async def check_model(runtime: Runtime, endpoint: Endpoint | None, language: Language) -> Check:
+    """Asks for the provider's list of models, which costs nothing."""
+
+    async def probe(runtime: Runtime) -> str:
+        if endpoint is None:
+            return {"en": "None is set: direct mode", "es": "Ninguno: modo directo"}[language]
+        await runtime.models.list_models(endpoint)
+        return endpoint.model
+
+    return await _check(runtime, "model", probe, _TRY_IT[language], language)
+
+
+async def require_worker(runtime: Runtime, queue: Queue) -> None:
     """For a command that would otherwise wait for ever."""
-    check = await _check(runtime, "workers", _workers, _NO_WORKER_REMEDY)
+    check = await _check(runtime, "workers", partial(_workers, queues=[queue]), _START_ONE["en"], "en")
     if not check.ok:
         raise Unavailable(f"{check.detail} {check.remedy}")
 
 
-async def _check(runtime: Runtime, name: str, probe: Callable[[Runtime], Awaitable[str]], remedy: str) -> Check:
+async def _check(
+    runtime: Runtime, name: str, probe: Callable[[Runtime], Awaitable[str]], remedy: str, language: Language
+) -> Check:
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             return Check(name, True, await probe(runtime))
+    except RelevoError as error:
+        return Check(name, False, error.message(language), remedy)
     except Exception as error:
         # A driver's own message can hold an address or a credential.
-        detail = str(error) if isinstance(error, RelevoError) else f"No answer ({type(error).__name__})."
-        return Check(name, False, detail, remedy)
+        silent = {"en": "No answer", "es": "No responde"}[language]
+        return Check(name, False, f"{silent} ({type(error).__name__}).", remedy)
 
 
 async def _postgres(runtime: Runtime) -> str:
@@ -83,16 +110,8 @@ async def _s3(runtime: Runtime) -> str:
     return f"bucket {runtime.settings.s3_bucket}"
 
 
-async def _workers(runtime: Runtime) -> str:
-    from temporalio.api.taskqueue.v1 import TaskQueue
-    from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
-
-    service = (await runtime.temporal()).workflow_service
-    for queue in Queue:
-        request = DescribeTaskQueueRequest(
-            namespace=runtime.settings.temporal_namespace,
-            task_queue=TaskQueue(name=queue.of(runtime.settings)),
-        )
-        if not (await service.describe_task_queue(request)).pollers:
-            raise Unavailable(f"No worker serves the {queue} queue.")
-    return f"serving {', '.join(Queue)}"
+async def _workers(runtime: Runtime, queues: Sequence[Queue] = tuple(Queue)) -> str:
+    for queue in queues:
+        if not await is_served(await runtime.temporal(), queue.of(runtime.settings)):
+            raise Unavailable(f"No worker serves the {queue} queue.", es=f"Ningún worker atiende la cola {queue}.")
+    return ", ".join(queues)

@@ -19,6 +19,7 @@ from relevo.runtime import Work
 from relevo.tools import rules
 from relevo.tools.tables import ToolCallRecord
 from relevo.tools.tool import RESULT_BYTES, Forward, In, Source, Tool, ToolClass, ToolContext
+from relevo.usage.tally import tally
 
 MAX_ARGUMENT_BYTES = 64_000
 MAX_ARGUMENT_DEPTH = 20
@@ -74,7 +75,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     """
     began = time.perf_counter()
     context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes)
-    name = call.tool
+    name, tool = call.tool, None
     audited: dict[str, Any] = {}
     try:
         if call.offered is not None and name not in call.offered:
@@ -107,6 +108,8 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
             "duration_ms": round((time.perf_counter() - began) * 1000),
         },
     )
+    if tool is not None:
+        await tally(work, actor, call.channel, "tool", tool.name)
     return outcome
 
 

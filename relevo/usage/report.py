@@ -36,7 +36,8 @@ _REPORT = text(f"""
     WHERE person_id IS NULL
     GROUP BY is_service, breakdown, key
     UNION ALL
-    SELECT grouped.is_service, 'person', email, people.name, {_FIGURES} FROM grouped JOIN people ON people.id = person_id
+    SELECT grouped.is_service, 'person', email, people.name, {_FIGURES}
+    FROM grouped JOIN people ON people.id = person_id
 """)
 
 
