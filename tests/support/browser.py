@@ -32,11 +32,13 @@ class Panel:
         self._contexts = []
         self.errors = []
 
-    async def open(self, path="/", actor=..., *, language="en", phone=False):
+    async def open(self, path="/", actor=..., *, language="en", phone=False, first_visit=False):
         """`path` is under /panel. The page is signed in as `actor`: by default the administrator, with None nobody."""
         token = (await self._api.acting_as(self._admin if actor is ... else actor)).token
         stored = [{"name": "relevo.language", "value": language}]
         stored += [{"name": "relevo.token", "value": token}] if token else []
+        # Otherwise an administrator with no model is led to connect one.
+        stored += [] if first_visit else [{"name": "relevo.setupSeen", "value": "yes"}]
         context = await self._browser.new_context(
             base_url=self._api.url,
             viewport=PHONE if phone else DESKTOP,
@@ -102,3 +104,9 @@ async def screenshot(page, name):
         await page.set_viewport_size(size | {"height": min(size["height"] + hidden, 2400)})
         await page.screenshot(path=Path(folder) / f"{name}-{label}.png")
     await page.set_viewport_size(before)
+
+
+async def ask(page, message):
+    """Sends a message from the English chat."""
+    await page.get_by_label("Your message").fill(message)
+    await page.get_by_role("button", name="Send", exact=True).click()

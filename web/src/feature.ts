@@ -50,6 +50,8 @@ export type Feature = {
   answerAddons?: (Addon<TurnAddonProps> & { when?: (turn: TurnAddonProps) => boolean })[];
   /** What the chat says while a tool runs, by the tool's name. */
   toolLabels?: Record<string, Translated>;
+  /** What the chat calls an assistant, by its name. */
+  assistantLabels?: Record<string, Translated>;
   /** Shows a cited source in the side sheet, by the source's `kind`. */
   sourceViewers?: Record<string, Lazy<{ id: string }>>;
   /** Beside a passage's title, such as a button that opens its PDF. */

@@ -19,9 +19,10 @@ export async function refresh(...queries: string[]) {
   await cache.invalidateQueries({ predicate: ({ queryKey }) => !queries.length || queries.includes(`${queryKey[0]}`) });
 }
 
-type QueryOptions = {
+type QueryOptions<Data> = {
   enabled?: boolean;
-  refetchInterval?: number | false;
+  /** Milliseconds. As a function, it can depend on the latest result. */
+  refetchInterval?: number | false | ((data: Data | undefined) => number | false);
   staleTime?: number;
   /** Goes on showing the last result while that of new variables loads. */
   keepPrevious?: boolean;
@@ -30,11 +31,13 @@ type QueryOptions = {
 export function useQuery<Data, Variables>(
   query: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
-  { keepPrevious, ...options }: QueryOptions = {},
+  { keepPrevious, refetchInterval, ...options }: QueryOptions<NoInfer<Data>> = {},
 ) {
   return tanstack.useQuery<Data>({
     queryKey: [query, variables],
     queryFn: () => request(query, variables),
+    refetchInterval:
+      typeof refetchInterval === "function" ? ({ state }) => refetchInterval(state.data) : refetchInterval,
     ...(keepPrevious && { placeholderData: tanstack.keepPreviousData }),
     ...options,
   });
@@ -57,7 +60,7 @@ export function usePages<Data, Variables, Node>(
   query: Operation<Data, Variables>,
   variables: NoInfer<Omit<Variables, "after">>,
   connection: (data: Data) => Connection<Node>,
-  options: Omit<QueryOptions, "keepPrevious"> = {},
+  options: { enabled?: boolean; refetchInterval?: number | false; staleTime?: number } = {},
 ): Pages<Node> {
   const pages = tanstack.useInfiniteQuery({
     queryKey: [query, variables, "pages"],

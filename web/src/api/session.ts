@@ -17,3 +17,11 @@ export function replaceToken(used: string | null, next: string | null) {
   const current = token.get();
   if (used && (next ? subject(current) === subject(used) : current === used)) token.set(next);
 }
+
+/** Private text, such as a draft. It outlasts an expired session, but not signing out. */
+export const personal = (personId: string, name: string) => stored(`personal.${personId}.${name}`);
+
+export function signOut() {
+  for (const key of Object.keys(localStorage)) if (key.startsWith("relevo.personal.")) localStorage.removeItem(key);
+  token.set(null);
+}

@@ -5,14 +5,15 @@ import { replaceToken, token } from "./session";
 
 const LONGEST_PAUSE_MS = 5000;
 
-type Listener<Data> = { signal: AbortSignal; onData: (data: Data) => void; onDropped?: () => void };
+type Listener<Data> = { signal: AbortSignal; onData: (data: Data) => void; onConnection?: (up: boolean) => void };
 
 // A socket of its own for each try, because a socket keeps the token that it was opened with.
-async function listen<Data>(query: string, variables: unknown, { signal, onData }: Listener<Data>) {
+async function listen<Data>(query: string, variables: unknown, { signal, onData, onConnection }: Listener<Data>) {
   const { createClient } = await import("graphql-ws");
   if (signal.aborted) return;
   const url = `${location.origin.replace("http", "ws")}/graphql`;
   const client = createClient({ url, connectionParams: credentials, retryAttempts: 0, keepAlive: 20_000 });
+  client.on("connected", () => onConnection?.(true));
   const results = client.iterate<Data>({ query, variables: variables as Record<string, unknown> });
   const stop = () => results.return?.();
   signal.addEventListener("abort", stop);
@@ -44,7 +45,7 @@ export async function subscribe<Data, Variables>(
         replaceToken(used, null);
         if (!token.get()) throw error;
       }
-      listener.onDropped?.();
+      listener.onConnection?.(false);
       await new Promise((resume) => setTimeout(resume, pause));
     }
   }

@@ -2,7 +2,7 @@ import { type MantineColorScheme, Menu, useMantineColorScheme, VisuallyHidden } 
 import { Check, ChevronsUpDown, Languages, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { Link } from "react-router";
 import { useMe } from "@/api/me";
-import { token } from "@/api/session";
+import { signOut } from "@/api/session";
 import type { NavEntry } from "@/feature";
 import { setLanguage, useLanguage } from "@/i18n";
 import { Initials } from "@/ui/Initials";
@@ -56,7 +56,7 @@ export function AccountMenu({ entries }: { entries: NavEntry[] }) {
           );
         })}
         <Menu.Divider />
-        <Menu.Item leftSection={<LogOut size={16} />} onClick={() => token.set(null)}>
+        <Menu.Item leftSection={<LogOut size={16} />} onClick={signOut}>
           {t.signOut}
         </Menu.Item>
       </Menu.Dropdown>

@@ -15,7 +15,7 @@ const addons = features.flatMap((feature) => feature.sidebar ?? []);
 function Links({ entries }: { entries: NavEntry[] }) {
   const language = useLanguage();
   return entries.map((entry) => (
-    <NavLink key={entry.to} to={entry.to} className={classes.link}>
+    <NavLink key={entry.to} to={entry.to} end={entry.to === "/"} className={classes.link}>
       <entry.icon size={17} />
       {entry.label[language]}
     </NavLink>

@@ -1,4 +1,4 @@
-import { Button, Divider, PasswordInput, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Button, Divider, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Languages } from "lucide-react";
 import { useEffect, useState } from "react";
@@ -7,10 +7,8 @@ import { useAction } from "@/api/hooks";
 import { http } from "@/api/http";
 import { subject, token } from "@/api/session";
 import { messages, setLanguage, useLanguage } from "@/i18n";
-import { useTitle } from "@/ui/Page";
 import { ErrorNote } from "@/ui/states";
-import { Mark } from "./Logo";
-import classes from "./shell.module.css";
+import { Entrance } from "./Entrance";
 
 const useWords = messages({
   en: {
@@ -21,7 +19,16 @@ const useWords = messages({
     submit: "Sign in",
     or: "or",
     with: (name: string) => `Continue with ${name}`,
-    refused: "Single sign-on did not let you in. Try again, or ask an administrator for access.",
+    refused: "Single sign-on failed. Try again, and tell an administrator if it keeps failing.",
+    refusals: {
+      denied: "The sign-in was cancelled or refused at your identity provider.",
+      expired: "That sign-in has expired. Start it again.",
+      no_access: "Your account has no access to Relevo. Ask an administrator for it.",
+      inactive: "Your account is deactivated. Ask an administrator.",
+      account_conflict:
+        "Your account can't be entered through that provider. Use your password, or ask an administrator.",
+      rate_limited: "There have been too many attempts. Wait a few minutes.",
+    },
   },
   es: {
     title: "Entra en Relevo",
@@ -31,7 +38,16 @@ const useWords = messages({
     submit: "Entrar",
     or: "o",
     with: (name: string) => `Continuar con ${name}`,
-    refused: "El inicio de sesión único no te ha dejado entrar. Reinténtalo o pide acceso a un administrador.",
+    refused: "El inicio de sesión único ha fallado. Reinténtalo y, si sigue fallando, avisa a un administrador.",
+    refusals: {
+      denied: "El inicio de sesión se canceló o se rechazó en tu proveedor de identidad.",
+      expired: "Ese inicio de sesión ha caducado. Vuelve a empezar.",
+      no_access: "Tu cuenta no tiene acceso a Relevo. Pídeselo a un administrador.",
+      inactive: "Tu cuenta está desactivada. Habla con un administrador.",
+      account_conflict:
+        "No se puede entrar en tu cuenta con ese proveedor. Usa tu contraseña o habla con un administrador.",
+      rate_limited: "Ha habido demasiados intentos. Espera unos minutos.",
+    },
   },
 });
 
@@ -44,7 +60,6 @@ export default function SignIn() {
   const [next, setNext] = useState(insidePanel(useSearchParams()[0].get("next")));
   const [returned] = useState(() => new URLSearchParams(location.hash.slice(1)));
   const signedIn = token.useValue(subject);
-  useTitle(t.submit);
 
   const sso = useQuery({
     queryKey: ["sso"],
@@ -71,70 +86,64 @@ export default function SignIn() {
 
   if (signedIn && (!code || enter.isSuccess)) return <Navigate replace to={next} />;
   const providers = sso.data?.providers ?? [];
+  const reason = enter.isIdle ? returned.get("error") : null;
+  const refusal = reason && (Object.entries(t.refusals).find(([known]) => known === reason)?.[1] ?? t.refused);
+  const switchLanguage = (
+    <Button
+      lang={other}
+      variant="subtle"
+      color="gray"
+      mx="auto"
+      leftSection={<Languages size={16} />}
+      onClick={() => setLanguage(other)}
+    >
+      {{ es: "Español", en: "English" }[other]}
+    </Button>
+  );
   return (
-    <main className={classes.entrance}>
-      <Stack w="100%" maw={400} gap="lg">
-        <Stack align="center" gap={6} ta="center">
-          <Mark size={48} />
-          <Title mt="sm">{t.title}</Title>
-          <Text c="dimmed" size="sm">
-            {t.lead}
-          </Text>
-        </Stack>
-        <form
-          className={classes.door}
-          onSubmit={(event) => {
-            event.preventDefault();
-            mutate({ path: "/auth/login", body: Object.fromEntries(new FormData(event.currentTarget)) });
-          }}
-        >
-          <Stack>
-            <ErrorNote error={enter.error ?? (enter.isIdle && returned.has("error") ? t.refused : null)} />
-            <TextInput
-              name="email"
-              label={t.email}
-              inputMode="email"
-              autoComplete="username"
-              autoCapitalize="none"
-              required
-              withAsterisk={false}
-              autoFocus
-            />
-            <PasswordInput
-              name="password"
-              label={t.password}
-              autoComplete="current-password"
-              required
-              withAsterisk={false}
-            />
-            <Button type="submit" mt={4} loading={enter.isPending}>
-              {t.submit}
+    <Entrance title={t.title} lead={t.lead} footer={switchLanguage}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          mutate({ path: "/auth/login", body: Object.fromEntries(new FormData(event.currentTarget)) });
+        }}
+      >
+        <Stack>
+          <ErrorNote error={enter.error ?? refusal} />
+          <TextInput
+            name="email"
+            label={t.email}
+            inputMode="email"
+            autoComplete="username"
+            autoCapitalize="none"
+            required
+            withAsterisk={false}
+            autoFocus
+          />
+          <PasswordInput
+            name="password"
+            label={t.password}
+            autoComplete="current-password"
+            required
+            withAsterisk={false}
+          />
+          <Button type="submit" mt={4} loading={enter.isPending}>
+            {t.submit}
+          </Button>
+          {providers.length > 0 && <Divider label={t.or} />}
+          {providers.map(({ id, name }) => (
+            <Button
+              key={id}
+              component="a"
+              href={`/auth/sso/${id}/start?next=${encodeURIComponent(`/panel${next}`)}`}
+              variant="default"
+              leftSection={<KeyRound size={16} />}
+            >
+              {t.with(name)}
             </Button>
-            {providers.length > 0 && <Divider label={t.or} />}
-            {providers.map(({ id, name }) => (
-              <Button
-                key={id}
-                component="a"
-                href={`/auth/sso/${id}/start?next=${encodeURIComponent(`/panel${next}`)}`}
-                variant="default"
-                leftSection={<KeyRound size={16} />}
-              >
-                {t.with(name)}
-              </Button>
-            ))}
-          </Stack>
-        </form>
-        <Button
-          lang={other}
-          variant="subtle"
-          color="gray"
-          mx="auto"
-          leftSection={<Languages size={16} />}
-          onClick={() => setLanguage(other)}
-        >
-          {{ es: "Español", en: "English" }[other]}
-        </Button>
-      </Stack>
-    </main>
+          ))}
+        </Stack>
+      </form>
+    </Entrance>
   );
 }

@@ -1,10 +1,11 @@
 import { Button } from "@mantine/core";
 import { Compass, Lock } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { Suspense, useEffect, useEffectEvent } from "react";
 import { Link, Navigate, Route, Routes, useLocation } from "react-router";
-import { useQuery } from "@/api/hooks";
+import { useMutation, useQuery } from "@/api/hooks";
 import { MeContext, useCan } from "@/api/me";
-import { MeQuery } from "@/api/me.gen";
+import { MeQuery, SetLanguageMutation } from "@/api/me.gen";
+import { useLanguage } from "@/i18n";
 import { Boundary, Empty, Loaded, Loading } from "@/ui/states";
 import { componentOf, nav, routes } from "./features";
 import { Shell } from "./Shell";
@@ -46,6 +47,15 @@ const screens = (bare: boolean) =>
     .filter((route) => Boolean(route.bare) === bare)
     .map((route) => <Route key={route.path} path={route.path} element={<Screen route={route} />} />);
 
+/** The server words parts of a reply, so it is told which language the person reads the panel in. */
+function LanguageReport({ known }: { known: string }) {
+  const language = useLanguage();
+  const save = useMutation(SetLanguageMutation, { inline: true });
+  const report = useEffectEvent((language: string) => language !== known && save.mutate({ language }));
+  useEffect(() => void report(language), [language]);
+  return null;
+}
+
 export function SignedIn() {
   const query = useQuery(MeQuery, {});
   const { refetch, dataUpdatedAt } = query;
@@ -62,6 +72,7 @@ export function SignedIn() {
     <Loaded query={query}>
       {({ me }) => (
         <MeContext value={me}>
+          <LanguageReport known={me.language} />
           <Routes>
             {screens(true)}
             <Route element={<Shell />}>

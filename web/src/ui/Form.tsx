@@ -8,6 +8,9 @@ type Props = {
   /** From `useMutation(…, { inline: true })`. */
   action: { isPending: boolean; error: Error | null };
   submit?: string;
+  cancel?: string;
+  /** One row: the fields, then the submit button. */
+  inline?: boolean;
   onCancel?: () => void;
   /** Further buttons, at the start of the row. */
   extra?: ReactNode;
@@ -15,8 +18,13 @@ type Props = {
 };
 
 /** Stacked fields, the server's refusal if there is one, and the buttons. What was typed stays on a failure. */
-export function Form({ onSubmit, action, submit, onCancel, extra, children }: Props) {
+export function Form({ onSubmit, action, submit, cancel, inline, onCancel, extra, children }: Props) {
   const common = useCommon();
+  const button = (
+    <Button type="submit" loading={action.isPending}>
+      {submit ?? common.save}
+    </Button>
+  );
   return (
     <form
       onSubmit={(event) => {
@@ -26,22 +34,29 @@ export function Form({ onSubmit, action, submit, onCancel, extra, children }: Pr
         if (!action.isPending) onSubmit(event);
       }}
     >
-      <Stack>
-        {children}
-        <ErrorNote error={action.error} />
-        <Group gap="xs" mt={4}>
-          {extra}
-          <Group gap="xs" ml="auto">
-            {onCancel && (
-              <Button variant="default" onClick={onCancel}>
-                {common.cancel}
-              </Button>
-            )}
-            <Button type="submit" loading={action.isPending}>
-              {submit ?? common.save}
-            </Button>
+      <Stack gap={inline ? "xs" : "md"}>
+        {inline ? (
+          <Group gap="xs" align="flex-end">
+            {children}
+            {button}
           </Group>
-        </Group>
+        ) : (
+          children
+        )}
+        <ErrorNote error={action.error} />
+        {!inline && (
+          <Group gap="xs" mt={4}>
+            {extra}
+            <Group gap="xs" ml="auto">
+              {onCancel && (
+                <Button variant="default" onClick={onCancel}>
+                  {cancel ?? common.cancel}
+                </Button>
+              )}
+              {button}
+            </Group>
+          </Group>
+        )}
       </Stack>
     </form>
   );
