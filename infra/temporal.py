@@ -47,8 +47,12 @@ async def connect(settings: Settings) -> "Client":
 async def is_served(client: "Client", task_queue: str) -> bool:
     from temporalio.api.taskqueue.v1 import TaskQueue
     from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+    from temporalio.service import RPCError
 
     request = DescribeTaskQueueRequest(namespace=client.namespace, task_queue=TaskQueue(name=task_queue))
-    pollers = (await client.workflow_service.describe_task_queue(request)).pollers
+    try:
+        pollers = (await client.workflow_service.describe_task_queue(request)).pollers
+    except RPCError:
+        return False
     # A live worker polls at least once a minute, and Temporal lists a dead one for five.
     return any(time.time() - poller.last_access_time.seconds < 75 for poller in pollers)

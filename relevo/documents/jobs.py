@@ -1,7 +1,6 @@
 """Indexing jobs: queueing them, ending them, and following their progress."""
 
 import asyncio
-import time
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from infra.errors import RelevoError
 from infra.signals import announcement
-from infra.temporal import Queue
+from infra.temporal import Queue, is_served
 from relevo.documents.access import DOCS_MANAGE, READABLE, reader
 from relevo.documents.tables import OPEN, Document, DocumentJob, State, Status
 from relevo.identity.actor import Actor
@@ -126,15 +125,4 @@ async def expire_jobs(work: Work, now: datetime) -> int:
 
 
 async def has_worker(runtime: Runtime) -> bool:
-    from temporalio.api.taskqueue.v1 import TaskQueue
-    from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
-    from temporalio.service import RPCError
-
-    queue = TaskQueue(name=Queue.INGESTION.of(runtime.settings))
-    request = DescribeTaskQueueRequest(namespace=runtime.settings.temporal_namespace, task_queue=queue)
-    try:
-        described = await (await runtime.temporal()).workflow_service.describe_task_queue(request)
-    except RPCError:
-        return False
-    # Temporal lists a dead worker for five minutes, and a live one polls at least once a minute.
-    return any(time.time() - poller.last_access_time.seconds < 75 for poller in described.pollers)
+    return await is_served(await runtime.temporal(), Queue.INGESTION.of(runtime.settings))
