@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from relevo.converters import markup
-from relevo.converters.grids import is_new_head
+from relevo.converters.continued_tables import with_head
 from relevo.converters.headings import body_style, is_heading, levels, with_names_joined, with_sizes_matched
 from relevo.converters.margins import without_margins
 from relevo.converters.page_warnings import page_warnings
@@ -21,6 +21,9 @@ def assemble(pages: Iterable[PageText]) -> Converted:
     body = body_style([block for page in read for block in page.blocks])
     trimmed = without_margins([with_sizes_matched(page, body) for page in read], body.size)
     contents = [_rejoined(with_names_joined(page.blocks, body), body) for page in trimmed]
+    for at in range(1, len(contents)):
+        if contents[at - 1]:
+            contents[at] = with_head(contents[at], contents[at - 1][-1])
     level = iter(levels([block for blocks in contents for block in blocks if is_heading(block, body)]))
     parts: list[str] = []
     last: Block | None = None
@@ -33,8 +36,6 @@ def assemble(pages: Iterable[PageText]) -> Converted:
                     _written(replace(last, text=last.text[:-1] + ending)),
                     replace(blocks[0], text=rest),
                 )
-        if last and blocks:
-            blocks[0] = _with_head(blocks[0], last)
         written = [
             markup.sealed(markup.heading(next(level), block.text)) if is_heading(block, body) else _written(block)
             for block in blocks
@@ -74,13 +75,3 @@ def _paragraph_goes_on(last: Block, first: Block, body: Block) -> bool:
     if ends_sentence(last.text) or MARKER.match(first.text) or abs(last.size - first.size) > 1:
         return False
     return first.text[:1].islower() or (last.fills_line and last.lines > 1 and not _LEADERS.search(last.text))
-
-
-def _with_head(block: Block, last: Block) -> Block:
-    """A table that goes on from the page before gets its column names again, unless it repeats them."""
-    if block.kind != "table" or last.kind != "table" or len(block.rows[0]) != len(last.rows[0]):
-        return block
-    head, rows = last.rows[0], [row for row in block.rows if any(row)]
-    if not rows or rows[0] == head or is_new_head(rows[0], last.rows[1:]):
-        return block
-    return replace(block, rows=[head, *rows])

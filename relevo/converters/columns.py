@@ -73,7 +73,7 @@ def _columns_from(strips: list[list[Piece]], start: int, em: float) -> tuple[int
     for end, (a, b) in sorted(candidates, key=lambda found: (-found[0], found[1][0] - found[1][1], found[1]))[:6]:
         pieces = [piece for strip in strips[start:end] for piece in strip]
         left, right = [piece for piece in pieces if piece.right <= a], [piece for piece in pieces if piece.left >= b]
-        if _are_columns(lines_of(left), lines_of(right), em):
+        if _are_columns(lines_of(left), lines_of(right), b - a, em):
             return end, [left, right]
     return None
 
@@ -82,8 +82,13 @@ def _far_apart(above: list[Piece], below: list[Piece], em: float) -> bool:
     return min(piece.top for piece in below) - max(piece.bottom for piece in above) > SECTION_GAP * em
 
 
-def _are_columns(left: list[Piece], right: list[Piece], em: float) -> bool:
+def _are_columns(left: list[Piece], right: list[Piece], gutter: float, em: float) -> bool:
     if any(len(side) < 2 and not side[0].table for side in (left, right)):
+        return False
+    # Spaces line up by chance over a few lines of one paragraph.
+    if gutter < 2.5 * em and max(len(left), len(right)) < 5:
+        return False
+    if min(left[-1].bottom, right[-1].bottom) < max(left[0].top, right[0].top):
         return False
     if sum(line.text.endswith(":") for line in left) * 2 > len(left):
         return False

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from infra.errors import Invalid
-from relevo.converters.grids import tables
+from relevo.converters.grids import is_figure, tables
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'\A"?sep=(.)"?[^\S\n]*\n', re.IGNORECASE)
@@ -67,8 +67,11 @@ def _check_widths(rows: list[list[str]], separator: str) -> None:
         return
     usual = widths.most_common(1)[0][0]
     start = next(at for at, row in enumerate(rows) if any(row) and len(row) > max(1, usual // 2))
+    # What follows a title is a head, which has no figures.
+    is_head = any(map(is_figure, next((row for row in rows[start + 1 :] if any(row)), [])))
+    width = len(rows[start]) if is_head else max(len(rows[start]), usual)
     for at, row in enumerate(rows[start:], start + 1):
-        if any(cell.strip() for cell in row[max(len(rows[start]), usual) :]):
+        if any(cell.strip() for cell in row[width:]):
             raise Invalid(
                 f"Row {at} has more values than the table has columns. "
                 f"Put quotes around each value that contains {separator!r}.",

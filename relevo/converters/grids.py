@@ -71,7 +71,9 @@ def _head_at(rows: list[Row]) -> int:
         count = len(_filled(row))
         lacks_corner = count == widest - 1 and row.index(_filled(row)[0]) == margin + 1
         spans_groups = count > 1 and None in row
-        if count > widest / 2 or lacks_corner or spans_groups:
+        below = _filled(rows[at + 1]) if at + 1 < len(rows) else []
+        is_above_head = len(below) > count and not any(map(is_figure, below))
+        if (count > widest / 2 and not is_above_head) or lacks_corner or spans_groups:
             return at
     return 0
 

@@ -37,8 +37,9 @@ def body_style(blocks: list[Block]) -> Block:
     """A block with the size and weight that most of the text has."""
     letters: Counter[tuple[float, bool]] = Counter()
     for block in blocks:
+        # Tables are often set smaller than the text, so they decide only where there is hardly any.
         if block.size:
-            letters[block.size, block.bold] += len(block.text) or sum(len(cell) for row in block.rows for cell in row)
+            letters[block.size, block.bold] += len(block.text) or sum(map(len, block.rows)) // 2
     size, bold = min(letters, key=lambda style: (-letters[style], style), default=(0.0, False))
     return Block("text", size=size, bold=bold)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from relevo.converters.markup import superscript
 from relevo.converters.pages import Block
 
 # In ems. Justified text stretches a space this far only in very narrow columns.
@@ -23,6 +24,7 @@ class Piece:
     bottom: float
     size: float
     bold: bool = False
+    italic: bool = False
     table: Block | None = None
     cells: tuple["Piece", ...] = ()
     """Of a line: its parts between wide gaps, from left to right."""
@@ -65,18 +67,19 @@ def _joined(pieces: Sequence[Piece]) -> Piece:
     letters = "".join(piece.text for piece in pieces)
     directions = Counter(() if letters.isascii() else map(unicodedata.bidirectional, letters))
     ordered = pieces[::-1] if directions["R"] + directions["AL"] > directions["L"] else pieces
-    text = ordered[0].text + "".join(_between(before, piece) + piece.text for before, piece in pairwise(ordered))
+    text = ordered[0].text + "".join(_following(before, piece) for before, piece in pairwise(ordered))
     main = max(pieces, key=lambda piece: len(piece.text))
-    bold = sum(len(piece.text) for piece in pieces if piece.bold) > 0.9 * len(letters)
-    return Piece(text, pieces[0].left, max(piece.right for piece in pieces), main.top, main.bottom, main.size, bold)
+    # A heading often has its number in bold and its name in italics.
+    stressed = sum(len(piece.text) for piece in pieces if piece.bold or piece.italic) > 0.9 * len(letters)
+    bold, right = stressed and ordered[0].bold, max(piece.right for piece in pieces)
+    return Piece(text, pieces[0].left, right, main.top, main.bottom, main.size, bold, stressed and not bold)
 
 
-def _between(before: Piece, piece: Piece) -> str:
-    if max(piece.left - before.right, before.left - piece.right) > 0.1 * min(before.size, piece.size):
-        return " "
-    # A raised figure must not become one more digit of the number before it.
-    is_raised = piece.size < 0.85 * before.size and piece.middle < before.middle
-    return "^" if is_raised and before.text[-1].isdigit() and piece.text[0].isdigit() else ""
+def _following(before: Piece, piece: Piece) -> str:
+    is_apart = max(piece.left - before.right, before.left - piece.right) > 0.1 * min(before.size, piece.size)
+    if is_apart:
+        return f" {piece.text}"
+    return superscript(piece.text) if piece.size < 0.85 * before.size and piece.middle < before.middle else piece.text
 
 
 def with_initials_joined(pieces: list[Piece]) -> list[Piece]:
@@ -86,7 +89,7 @@ def with_initials_joined(pieces: list[Piece]) -> list[Piece]:
             piece
             for piece in pieces
             if piece.size < initial.size / 2
-            and initial.top < piece.middle < initial.bottom
+            and initial.top - piece.size < piece.middle < initial.bottom
             and -piece.size < piece.left - initial.right < piece.size
         ]
         if len(beside) > 1:
@@ -100,4 +103,4 @@ def with_even_sizes(pieces: list[Piece]) -> list[Piece]:
     """OCR only estimates the size of type, so small differences on a page mean nothing."""
     sizes = sorted(piece.size for piece in pieces for _ in piece.text)
     usual = sizes[len(sizes) // 2] if sizes else 0
-    return [replace(piece, size=usual) if piece.size < 1.4 * usual else piece for piece in pieces]
+    return [replace(piece, size=usual) if 0.5 * usual < piece.size < 1.5 * usual else piece for piece in pieces]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from infra.text import visible
 
 _LIGATURES = str.maketrans({code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)})
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _INLINE = re.compile(r"\\(?=[!-/:-@\[-`{-~]|$)|<(?=[A-Za-z/?])|(?<=\])\(|`")
 _UNDERSCORES = re.compile(r"(?<!\w)_++(?=\S)")
 _OPENER = re.compile(r"^(?=#{1,6}(?:\s|$)|[>|]|~~~|\[[^\]]{1,200}\]:)")
@@ -30,6 +31,11 @@ def inline(text: str) -> str:
     if text.count("*") > 1:
         text = text.replace("*", "\\*")
     return _UNDERSCORES.sub(lambda found: "\\_" * len(found[0]), text)
+
+
+def superscript(text: str) -> str:
+    """Raised figures, so that they never read as more digits of the number before them."""
+    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-−+]?[0-9][0-9, ]*", text.strip()) else text
 
 
 def paragraph(text: str) -> str:

@@ -22,7 +22,7 @@ _SLIDE_START = (
 
 
 def word(content: bytes) -> Converted:
-    document = _read(edited(content, _without_hidden_text), "docx")
+    document = _read(edited(content, lambda _, part: _as_seen(part)), "docx")
     writer = Writer(document)
     return Converted(markup.sealed("\n\n".join([*writer.blocks(document.blocks), *writer.notes()])))
 
@@ -34,7 +34,7 @@ def slides(content: bytes) -> Converted:
     def mark(name: str, part: bytes) -> bytes:
         if not _SLIDE.fullmatch(name):
             return part
-        slide = parsed(part)
+        slide = parsed(_as_seen(part))
         for shapes in slide.iterfind("{*}cSld/{*}spTree"):
             own = etree.QName(shapes).namespace or ""
             shapes.insert(
@@ -60,7 +60,7 @@ def sheets(content: bytes) -> Converted:
             if hidden := [sheet.get("name", "") for sheet in found if sheet.get("state", "visible") != "visible"]:
                 warnings["sheets"] = _hidden_sheets(markup.one_line(", ".join(hidden)))
         if not name.startswith("xl/worksheets/"):
-            return part
+            return _as_seen(part)
         if _HIDDEN_COLUMN.search(part):
             warnings["columns"] = _HIDDEN_COLUMNS
         if formula := _NO_RESULT.search(part):
@@ -79,14 +79,18 @@ def _read(content: bytes, kind: anydoc.Format) -> anydoc.Document:
         raise refusals.too_intricate() from None
 
 
-def _without_hidden_text(name: str, part: bytes) -> bytes:
-    if not name.startswith("word/") or b"vanish" not in part:
+def _as_seen(part: bytes) -> bytes:
+    """Hidden runs of text lose it, and raised ones show that they are."""
+    if not re.search(rb'vanish|superscript|baseline="[1-9]', part):
         return part
     root = parsed(part)
-    for flag in root.findall(".//{*}r/{*}rPr/{*}vanish"):
-        if not {"0", "false", "off"} & set(flag.values()):
-            for text in next(flag.iterancestors("{*}r")).iterfind("{*}t"):
+    for look in root.iterfind(".//{*}r/{*}rPr"):
+        flags = {etree.QName(flag).localname: set(flag.values()) for flag in look.iterfind("{*}*")}
+        for text in next(look.iterancestors()).iterfind("{*}t"):
+            if not flags.get("vanish", {"0"}) & {"0", "false", "off"}:
                 text.text = ""
+            elif "superscript" in flags.get("vertAlign", ()) or re.match("[1-9]", look.get("baseline", "")):
+                text.text = markup.superscript(text.text or "")
     return etree.tostring(root)
 
 

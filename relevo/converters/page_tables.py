@@ -1,6 +1,5 @@
 """Tables on a page: mend those that the layout library found, and find those that only alignment shows."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,10 +21,11 @@ def placed(grid: Grid, pieces: list[Piece], *, ruled: bool) -> list[Piece]:
     """`pieces`, with those that make up `grid` replaced by one table, unless it is text in columns."""
     grid = [row for row in grid if any(row)]
     lines = lines_of([piece for piece in pieces if not piece.table])
-    sentences = {_squeezed(cell.text) for line in lines for cell in line.cells if len(cell.text) > 60}
-    for edge in (0, -1):
-        while grid and not ruled and _squeezed("".join(cell.text for cell in grid[edge] if cell)) in sentences:
+    phrases = {_squeezed(cell.text) for line in lines for cell in line.cells}
+    for edge in (0, -1):  # A caption or a note that was taken for a row.
+        while grid and len(text := _squeezed("".join(c.text for c in grid[edge] if c))) > 50 and text in phrases:
             grid.pop(edge)
+    _mend_cut_phrases(grid, phrases)
     columns = [cells for column in zip(*grid, strict=False) if (cells := [cell for cell in column if cell])]
     if len(columns) < 2 or (not ruled and _is_prose(columns)):
         return pieces
@@ -48,11 +48,21 @@ def placed(grid: Grid, pieces: list[Piece], *, ruled: bool) -> list[Piece]:
             rows.insert(0 if above else len(rows), row)
             box = _around([box, line])
             rest = [piece for piece in rest if not _is_in(piece, line)]
-    return [*rest, _table(rows, box)]
+    return [*rest, _table(rows, spans, box)]
+
+
+def _mend_cut_phrases(grid: Grid, phrases: set[str]) -> None:
+    """A column that is nearly empty is only the ends of its neighbour's longest cells."""
+    for at in range(1, len(grid[0]) if grid else 0):
+        filled = [row for row in grid if row[at]]
+        for row in filled if len(filled) * 4 < len(grid) else []:
+            left, cell = row[at - 1], row[at]
+            if left and cell and _squeezed(left.text + cell.text) in phrases:
+                row[at - 1], row[at] = replace(left, text=f"{left.text} {cell.text}"), None
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text) or text.strip()
+    return "".join(text.split())
 
 
 def _is_prose(columns: Sequence[Sequence[Piece]]) -> bool:
@@ -68,8 +78,11 @@ def _around(pieces: Sequence[Piece]) -> Piece:
     return Piece("", left, right, top, bottom, median(piece.size for piece in pieces))
 
 
-def _table(rows: list[list[str]], box: Piece) -> Piece:
-    return Piece("", box.left, box.right, box.top, box.bottom, box.size, table=Block("table", rows=rows))
+def _table(rows: list[list[str]], spans: list[Span], box: Piece) -> Piece:
+    table = Block(
+        "table", rows=rows, spans=[(round(left), round(right)) for left, right in spans], size=round(box.size * 2) / 2
+    )
+    return Piece("", box.left, box.right, box.top, box.bottom, box.size, table=table)
 
 
 def _is_in(piece: Piece, line: Piece) -> bool:
@@ -125,7 +138,7 @@ def with_aligned_tables(lines: list[Piece]) -> list[Piece]:
         run = lines[at:stop]
         full = [line for line in run if len(line.cells) > 1]
         if len(full) >= (2 if len(spans) > 2 else 3) and not _is_prose(_by_column(full, spans)):
-            result.append(_table(_rows(run, spans), _around(run)))
+            result.append(_table(_rows(run, spans), spans, _around(run)))
             at = stop
         else:
             result.append(lines[at])

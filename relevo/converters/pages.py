@@ -25,6 +25,8 @@ class Block:
     kind: Literal["text", "table", "markdown"]
     text: str = ""
     rows: list[list[str]] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    """Where each column of `rows` begins and ends, in points. A paragraph has both if its lines could be rows."""
     top: float = 0.5
     bottom: float = 0.5
     size: float = 0.0

@@ -46,13 +46,16 @@ def _block(lines: list[Piece], room: float, page_height: float) -> Block:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[round(line.size * 2) / 2] += len(line.text)
+    could_be_rows = all(len(line.cells) == len(lines[0].cells) > 1 for line in lines)
     return Block(
         "text",
-        one_line(re.sub("[\x02\ufffe]|\xad$", "-", text)),
+        one_line(re.sub("[\x02\ufffe]|\xad$", "-", re.sub("''|``", '"', text))),
+        rows=[[one_line(cell.text) for cell in line.cells] for line in lines if could_be_rows],
+        spans=[(round(cell.left), round(cell.right)) for cell in lines[0].cells if could_be_rows],
         top=round(min(line.top for line in lines) / page_height, 4),
         bottom=round(max(line.bottom for line in lines) / page_height, 4),
         size=sizes.most_common(1)[0][0],
-        bold=all(line.bold for line in lines),
+        bold=lines[0].bold and all(line.bold or line.italic for line in lines),
         lines=len(lines),
         folio=next((int(cell.text) for cell in lines[0].cells if re.fullmatch("[0-9]{1,4}", cell.text)), None),
         fills_line=room < 4 * lines[-1].size and len(lines[-1].text) > 25,
@@ -71,10 +74,11 @@ def _room(lines: list[Piece], at: int) -> float:
 def _goes_on(lines: list[Piece], at: int) -> bool:
     above, line = lines[at - 1], lines[at]
     size = max(above.size, line.size)
-    if abs(above.size - line.size) > 0.12 * size or BULLET.match(line.text):
-        return False
     ended, lower = ends_sentence(above.text), line.text[:1].islower() and not MARKER.match(line.text)
-    if above.bold != line.bold and not (lower and not ended):
+    unfinished = lower and not ended
+    if abs(above.size - line.size) > (0.3 if unfinished else 0.12) * size or BULLET.match(line.text):
+        return False
+    if above.bold != line.bold and not unfinished and not (above.bold and line.italic and not ended):
         return False
     step = line.bottom - above.bottom
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)

@@ -7,6 +7,7 @@ import asyncio
 import base64
 import logging
 import os
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from infra import confined
-from infra.errors import RelevoError, Unavailable
+from infra.errors import Invalid, RelevoError, Unavailable
 from infra.settings import Settings
 from infra.stack.programs import install
 from relevo.converters import refusals
@@ -70,7 +71,7 @@ async def inspect(settings: Settings, path: Path, name: str) -> Inspection:
 
 async def read_pages(settings: Settings, path: Path, first: int, last: int, *, ocr: bool) -> list[PageText]:
     """A PDF's pages `first` to `last`, counted from 1 and both included. The same range gives the same result."""
-    pages = PAGES.validate_python(await _parse(settings, "pdf:read_pages", path, first, last))
+    pages = await _own_text(settings, path, first, last)
     if not ocr or not any(page.needs_vision for page in pages):
         return pages
     try:
@@ -110,14 +111,31 @@ async def convert_whole(settings: Settings, path: Path, name: str) -> Converted:
     return await asyncio.to_thread(assemble, [page for task in parts for page in task.result()])
 
 
+async def _own_text(settings: Settings, path: Path, first: int, last: int) -> list[PageText]:
+    """A page that breaks the parser costs only itself."""
+    try:
+        return PAGES.validate_python(await _parse(settings, "pdf:read_pages", path, first, last))
+    except Invalid:
+        if first == last:
+            return [PageText(first, trouble="damaged")]
+    return [page for number in range(first, last + 1) for page in await _own_text(settings, path, number, number)]
+
+
 async def _recognised(settings: Settings, path: Path, page: PageText, program: Path) -> PageText:
-    return PAGES.validate_python([await _parse(settings, "pdf:recognise_page", path, page.number, str(program))])[0]
+    try:
+        return PAGES.validate_python([await _parse(settings, "pdf:recognise_page", path, page.number, str(program))])[0]
+    except Invalid:
+        return page  # Still unread, which assembly reports.
 
 
 async def _parse(settings: Settings, target: str, path: Path, *arguments: Any) -> Any:
     limits = confined.Limits(settings.conversion_seconds, settings.conversion_memory_mb)
     try:
-        return await confined.call(f"{__package__}.{target}", str(Path.cwd() / path), *arguments, limits=limits)
+        # liteparse goes by the extension, and would hand some others to an office suite.
+        with tempfile.TemporaryDirectory(prefix="relevo-convert-") as folder:
+            link = Path(folder, "file.pdf")
+            link.symlink_to(Path.cwd() / path)
+            return await confined.call(f"{__package__}.{target}", str(link), *arguments, limits=limits)
     except confined.OutOfTime:
         raise refusals.too_slow(limits.cpu_seconds) from None
     except confined.OutOfMemory:

@@ -40,8 +40,10 @@ def convert(text: str) -> str:
     for tag in [*hidden, *page.select(_UNSEEN)]:
         if tag.name not in ("html", "body"):
             tag.extract()
+    for tag in page.select("sup"):
+        tag.string = markup.superscript(tag.get_text())
     try:
-        markdown = _Converter(heading_style="atx", bullets="-", autolinks=False).convert_soup(page)
+        markdown = _Converter(heading_style="atx", bullets="-", strip=["b", "strong", "i", "em"]).convert_soup(page)
     except RecursionError:
         raise refusals.too_intricate() from None
     return re.sub(r"\n{3,}", "\n\n", markdown)
@@ -75,9 +77,6 @@ class _Converter(MarkdownConverter):
         if not text.strip() or not re.fullmatch(r"https?://[^\s<>]+", address) or "_inline" in parent_tags:
             return text
         return text if text.strip() in address else f"{text} ({markup.inline(address)})"
-
-    def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return f"^{text}" if text.strip() else text
 
     def convert_hr(self, el: Tag, text: str, parent_tags: Any) -> str:
         return "\n\n"
@@ -121,7 +120,7 @@ def _cell_text(cell: Tag) -> str:
     pieces = []
     for node in cell.descendants:
         if isinstance(node, Tag):
-            pieces.append({"sup": "^", "img": str(node.get("alt", ""))}.get(node.name, " " * (node.name in _BREAKS)))
+            pieces.append(" " if node.name in _BREAKS else str(node.get("alt", "")))
         elif type(node) is NavigableString:
             pieces.append(node)
     return markup.one_line("".join(pieces))
