@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 from graphql import GraphQLError
+from strawberry import Schema
 from strawberry.extensions import (
     AddValidationRules,
-    MaskErrors,
     MaxAliasesLimiter,
     MaxTokensLimiter,
     ParserCache,
@@ -27,20 +28,20 @@ log = logging.getLogger(__name__)
 _RULES = [*QueryDepthLimiter(MAX_DEPTH).validation_rules, *MaxAliasesLimiter(MAX_ALIASES).validation_rules]
 
 
-class _CodedErrors(MaskErrors):
-    """Every error leaves with a code: the document's own faults as invalid input, and the rest masked."""
-
-    def anonymise_error(self, error: GraphQLError) -> GraphQLError:
-        if error.path is None:
-            message, code = error.message[:1000], Invalid.code
-        else:
-            log.error("The field %s failed", error.path, exc_info=error.original_error)
-            message, code = str(masked(error)), masked(error).code
-        return GraphQLError(message, error.nodes, error.source, error.positions, error.path, extensions={"code": code})
+class LimitedSchema(Schema):
+    def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
+        """Gives every error a code. Strawberry's own would log each with the query's text."""
+        for error in errors:
+            if "code" in (error.extensions or {}):
+                continue
+            if error.path is None:
+                error.message, error.extensions = error.message[:1000], {"code": Invalid.code}
+            else:
+                log.error("The field %s failed", error.path, exc_info=error.original_error)
+                error.message, error.extensions = str(masked(error)), {"code": masked(error).code}
 
 
 EXTENSIONS: list[Callable[[], SchemaExtension]] = [
-    lambda: _CodedErrors(lambda error: "code" not in (error.extensions or {})),
     lambda: MaxTokensLimiter(MAX_TOKENS),
     lambda: AddValidationRules(_RULES),
     lambda: ParserCache(256),

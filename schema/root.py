@@ -1,9 +1,5 @@
 """The whole schema. `python -m schema.root > schema/schema.graphql` renews the committed SDL."""
 
-from typing import Any
-
-import strawberry
-from graphql import GraphQLError
 from strawberry.tools import create_type
 
 from schema import (
@@ -20,7 +16,7 @@ from schema import (
     sso,
     usage,
 )
-from schema.limits import EXTENSIONS
+from schema.limits import EXTENSIONS, LimitedSchema
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
@@ -39,16 +35,11 @@ MODULES = [
 ]
 
 
-class _Schema(strawberry.Schema):
-    def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
-        """Strawberry would log each error with the query's text. Unknown ones are logged where they are masked."""
-
-
 def _root(name: str) -> type:
     return create_type(name, [field for module in MODULES for field in module.FIELDS.get(name, ())])
 
 
-schema = _Schema(_root("Query"), _root("Mutation"), _root("Subscription"), extensions=EXTENSIONS)
+schema = LimitedSchema(_root("Query"), _root("Mutation"), _root("Subscription"), extensions=EXTENSIONS)
 
 if __name__ == "__main__":
     print(schema.as_str())
