@@ -1,6 +1,7 @@
 """Indexing jobs: queueing them, ending them, and following their progress."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
