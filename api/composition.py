@@ -7,17 +7,21 @@ from infra.settings import Settings
 from infra.temporal import Queue
 from relevo.chat.feature import CHAT
 from relevo.documents.feature import DOCUMENTS
+from relevo.exports.feature import EXPORTS
 from relevo.feature import Catalogue
 from relevo.identity.feature import IDENTITY
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
+from relevo.sources.feature import SOURCES
 from relevo.usage.feature import USAGE
 
 FEATURES = [
     IDENTITY,
     DOCUMENTS,
     SEARCHING,
+    SOURCES,
+    EXPORTS,
     CHAT,
     PROVIDERS,
     USAGE,

@@ -47,20 +47,32 @@ async def check_url(settings: Settings, leave: Leave, url: str) -> list[str]:
     return await check_address(settings, leave, *host_and_port(url))
 
 
-async def check_address(settings: Settings, leave: Leave, host: str, port: int) -> list[str]:
-    """The vetted IP addresses. Connect to these: a second look-up of `host` may answer differently."""
+async def check_address(
+    settings: Settings, leave: Leave, host: str, port: int, *, postgres_source: bool = False
+) -> list[str]:
+    """The vetted IP addresses. Connect to these: a second look-up of `host` may answer differently.
+
+    A `postgres_source` may share Relevo's own Postgres server, with leave. Its caller refuses Relevo's database.
+    """
     if not 0 < port < 65536:
         raise _malformed()
     found = await _resolve(host)
-    own = await _own_addresses(settings, port)
+    own = await _own_addresses(_own_services(settings), port)
+    shared = postgres_source and await is_own_postgres(settings, found, port)
     for address in map(plain_address, found):
-        if address in own or (_is_this_machine(address) and any(map(_is_this_machine, own))):
+        if _is_among(address, own) and not (shared and _has_leave(leave, host, address)):
             raise Forbidden(
                 f"{host}:{port} is one of Relevo's own services. Give another address.",
                 es=f"{host}:{port} es un servicio del propio Relevo. Indica otra dirección.",
             )
         admit(leave, host, address)
     return found
+
+
+async def is_own_postgres(settings: Settings, addresses: Iterable[str], port: int) -> bool:
+    servers = _postgres_servers(settings.database_url.get_secret_value()) if settings.database_url else ()
+    own = await _own_addresses(servers, port)
+    return any(_is_among(plain_address(address), own) for address in addresses)
 
 
 def http_session(settings: Settings, leave: Leave | None, *traces: "TraceConfig") -> "ClientSession":
@@ -111,7 +123,7 @@ def admit(leave: Leave, host: str, address: Address) -> None:
             f"{host} is a reserved address, to which Relevo never connects. Give the server's own address.",
             es=f"{host} es una dirección reservada a la que Relevo nunca se conecta. Indica la del servidor.",
         )
-    if not (_is_public(address) or leave.private or any(_covers(h, host, address) for h in leave.hosts)):
+    if not (_is_public(address) or _has_leave(leave, host, address)):
         raise Forbidden(
             f"{host} is a private address. Ask the operator to allow it for your organisation.",
             es=f"{host} es una dirección privada. Pide al operador que la permita para tu organización.",
@@ -181,6 +193,14 @@ def _is_public(address: Address) -> bool:
     return address.is_global and not address.is_reserved and not site_local
 
 
+def _has_leave(leave: Leave, host: str, address: Address) -> bool:
+    return leave.private or any(_covers(allowed, host, address) for allowed in leave.hosts)
+
+
+def _is_among(address: Address, own: set[Address]) -> bool:
+    return address in own or (bool(own) and _is_this_machine(address) and any(map(_is_this_machine, own)))
+
+
 def _covers(allowed: str, host: str, address: Address) -> bool:
     try:
         return address in ip_network(allowed.strip(), strict=False)
@@ -219,8 +239,8 @@ async def _resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-async def _own_addresses(settings: Settings, port: int) -> set[Address]:
-    hosts = {host for host, own_port in _own_services(settings) if own_port == port}
+async def _own_addresses(services: Iterable[tuple[str, int]], port: int) -> set[Address]:
+    hosts = {host for host, own_port in services if own_port == port}
     try:
         return {plain_address(found) for host in hosts for found in await _resolve(host)}
     except Unavailable:

@@ -1,0 +1,1 @@
+from tests.support.sql import *  # noqa: F403
