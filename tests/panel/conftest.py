@@ -22,7 +22,7 @@ async def browser(built_panel):
     if not program:
         subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program)
+        browser = await playwright.chromium.launch(executable_path=program, args=["--font-render-hinting=none"])
         yield browser
         await browser.close()
 

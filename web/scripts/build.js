@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
+import { onlyUsedStyles } from "./styles.js";
 import { writeTypes } from "./types.js";
 
 const [outDir, option] = process.argv.slice(2);
@@ -32,7 +33,12 @@ for (const failure of await writeTypes()) {
 }
 for (let built = false; !built; ) {
   try {
-    await build({ logLevel: "silent", plugins: [withoutBrokenFeatures], build: { outDir, emptyOutDir: true } });
+    await build({
+      logLevel: "silent",
+      plugins: [withoutBrokenFeatures],
+      css: { postcss: { plugins: [onlyUsedStyles] } },
+      build: { outDir, emptyOutDir: true },
+    });
     built = true;
   } catch (error) {
     if (!leaveOut(stripVTControlCharacters(error.message))) throw error;

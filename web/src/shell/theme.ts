@@ -89,5 +89,19 @@ export function themeFor(language: Language) {
 export const variables: CSSVariablesResolver = ({ colors }) => ({
   variables: {},
   light: { "--mantine-color-placeholder": colors.gray[6], "--mantine-color-error": colors.red[6] },
-  dark: { "--mantine-color-placeholder": colors.dark[2], "--mantine-color-error": colors.red[4] },
+  dark: {
+    "--mantine-color-placeholder": colors.dark[2],
+    "--mantine-color-error": colors.red[4],
+    // Mantine's own tints are darker than this theme's surfaces, and vanish on them.
+    ...Object.fromEntries(
+      [...Object.keys(BASES), "gray"].flatMap((name) => {
+        const tint = (percent: number) => `color-mix(in srgb, ${colors[name]?.[5]} ${percent}%, ${colors.dark[7]})`;
+        return [
+          [`--mantine-color-${name}-light`, tint(24)],
+          [`--mantine-color-${name}-light-hover`, tint(32)],
+          [`--mantine-color-${name}-light-color`, colors[name]?.[2]],
+        ];
+      }),
+    ),
+  },
 });

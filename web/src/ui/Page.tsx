@@ -14,8 +14,8 @@ type Heading = { title: string; description?: ReactNode; actions?: ReactNode; ch
 
 function Header({ title, description, actions, order }: Heading & { order: 1 | 2 }) {
   return (
-    <Group justify="space-between" align="flex-start" gap="sm">
-      <div className={classes.heading}>
+    <Group justify="space-between" align={description ? "flex-start" : "center"} gap="sm">
+      <div className={classes.heading} style={{ flexBasis: description ? "15rem" : "auto" }}>
         <Title order={order}>{title}</Title>
         {description && (
           <Text component="div" c="dimmed" size="sm" mt={order === 1 ? 4 : 0}>
@@ -53,7 +53,7 @@ export function Page({
 /** A titled part of a page, in a card unless it is `plain` (as around a table, which has its own border). */
 export function Section({ plain, children, ...heading }: Heading & { plain?: boolean }) {
   return (
-    <Stack component="section" gap={plain ? "sm" : "md"} className={plain ? undefined : classes.card}>
+    <Stack component="section" gap={plain ? "sm" : "md"} className={plain ? classes.plain : classes.card}>
       <Header {...heading} order={2} />
       {children}
     </Stack>

@@ -9,15 +9,32 @@ type Cited = { sources: SourceFragment[]; onOpen: (source: SourceFragment) => vo
 
 const CitedContext = createContext<Cited | null>(null);
 
+const MARKER = /\[([1-9]\d{0,2})\]/;
+// With the word before and the punctuation after, so that a line never starts with a citation.
+const CITED_WORD = /([^\s[]{0,24} ?(?:\[[1-9]\d{0,2}\]){1,6}[.,;:]?)/;
+
+const plain = (value: string): ElementContent[] => [{ type: "text", value }];
+
+function splitAt(pattern: RegExp, text: string, wrap: (match: string) => Element) {
+  return text.split(pattern).flatMap((part, index) => (index % 2 ? wrap(part) : plain(part)));
+}
+
+function citedWord(text: string): Element {
+  const cite = (number: string): Element => ({
+    type: "element",
+    tagName: "cite",
+    properties: {},
+    children: plain(number),
+  });
+  const properties = { className: [classes.unbroken ?? ""] };
+  return { type: "element", tagName: "span", properties, children: splitAt(MARKER, text, cite) };
+}
+
 /** Wraps the number of each `[n]` outside code and links in a <cite>. */
 function markCitations(parent: Root | Element) {
-  parent.children = (parent.children as ElementContent[]).flatMap((child): ElementContent[] => {
+  parent.children = (parent.children as ElementContent[]).flatMap((child) => {
     if (child.type === "element" && !["code", "a"].includes(child.tagName)) markCitations(child);
-    if (child.type !== "text") return [child];
-    return child.value.split(/\[([1-9]\d{0,2})\]/).map((value, index) => {
-      const text = { type: "text", value } as const;
-      return index % 2 ? { type: "element", tagName: "cite", properties: {}, children: [text] } : text;
-    });
+    return child.type === "text" ? splitAt(CITED_WORD, child.value, citedWord) : child;
   });
 }
 

@@ -45,7 +45,7 @@ export default function Thread({ conversation: { title, turns }, onOpen }: Props
   const { scroller, following, setFollowing, onScroll } = useFollowing(last?.id);
   return (
     <>
-      <h1 className={classes.title}>{title}</h1>
+      <VisuallyHidden component="h1">{title}</VisuallyHidden>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <section ref={scroller} className={classes.scroller} aria-label={t.conversation} tabIndex={0} onScroll={onScroll}>
         <div className={classes.turns}>

@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Text } from "@mantine/core";
+import { Alert, Badge, Button, Code, Text } from "@mantine/core";
 import { CircleCheck, RefreshCw, TriangleAlert } from "lucide-react";
 import { useQuery } from "@/api/hooks";
 import { messages } from "@/i18n";
@@ -27,6 +27,7 @@ const useWords = messages({
       opensearch: "Search index",
       s3: "File storage",
       workers: "Workers",
+      model: "Chat model",
     } as Record<string, string>,
   },
   es: {
@@ -48,6 +49,7 @@ const useWords = messages({
       opensearch: "Índice de búsqueda",
       s3: "Almacén de archivos",
       workers: "Procesos de trabajo",
+      model: "Modelo del chat",
     },
   },
 });
@@ -99,7 +101,9 @@ export default function Diagnosis() {
                       <>
                         {detail}
                         <Text size="sm" c="dimmed">
-                          {remedy}
+                          {remedy
+                            .split(/(`[^`]+`)/)
+                            .map((part) => (part.startsWith("`") ? <Code key={part}>{part.slice(1, -1)}</Code> : part))}
                         </Text>
                       </>
                     ),

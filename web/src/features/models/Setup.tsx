@@ -37,7 +37,15 @@ export default function Setup() {
   );
   return (
     <Entrance width={580} title={t.setup} lead={t.setupLead} footer={!model && skip}>
-      <Stepper size="xs" mb="lg" active={model ? 3 : connected ? 1 : 0} allowNextStepsSelect={false}>
+      <Stepper
+        size="xs"
+        iconSize={26}
+        wrap={false}
+        styles={{ separator: { marginInline: 8 } }}
+        mb="lg"
+        active={model ? 3 : connected ? 1 : 0}
+        allowNextStepsSelect={false}
+      >
         {t.steps.map((step) => (
           <Stepper.Step key={step} label={step} />
         ))}
