@@ -93,7 +93,7 @@ async def budget_(work: Work, actor: Actor) -> Budget:
 
 
 @mutation(SETTINGS_MANAGE)
-async def set_spending_cap(work: Work, actor: Actor, amount: Decimal | None) -> Budget:
+async def set_spending_cap(work: Work, actor: Actor, amount: Decimal | None = None) -> Budget:
     """Null removes it. Past it, no model is called until the next month, and chat answers in direct mode."""
     return copy(Budget, await budget.set_cap(work, actor, amount))
 
