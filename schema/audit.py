@@ -11,7 +11,8 @@ from relevo.identity.actor import Actor
 from relevo.identity.people import people_by_id
 from relevo.runtime import Work
 from schema.access import query
-from schema.ids import id_of, optional_number
+from schema.copying import copy
+from schema.ids import optional_number
 from schema.paging import Connection, connection
 
 
@@ -56,16 +57,7 @@ async def audit_log(
     scope = Scope(optional_number(person_id), since, until)
     return connection(
         await search.search_log(work, actor, scope, first, after, text=text, action=action),
-        lambda row: AuditEntry(
-            id=id_of(row.id),
-            created_at=row.created_at,
-            person_id=None if row.person_id is None else id_of(row.person_id),
-            email=row.email,
-            action=row.action,
-            target=row.target,
-            details=JSON(row.details),
-            address=row.address,
-        ),
+        lambda row: copy(AuditEntry, row),
     )
 
 
@@ -91,20 +83,7 @@ async def audited_tool_calls(
     scope = Scope(optional_number(person_id), since, until)
     page = await search.search_tool_calls(work, actor, scope, first, after, tool=tool, failed=failed)
     callers = await people_by_id(work, [row.person_id for row in page.items])
-    return connection(
-        page,
-        lambda row: AuditedToolCall(
-            id=id_of(row.id),
-            created_at=row.created_at,
-            person_id=id_of(row.person_id),
-            email=callers[row.person_id].email,
-            channel=row.channel,
-            tool=row.tool,
-            arguments=JSON(row.arguments),
-            outcome=row.outcome,
-            duration_ms=row.duration_ms,
-        ),
-    )
+    return connection(page, lambda row: copy(AuditedToolCall, row, email=callers[row.person_id].email))
 
 
 FIELDS = {"Query": [audit_log, audit_actions, audited_tool_calls]}

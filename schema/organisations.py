@@ -12,6 +12,7 @@ from relevo.identity.rights import load_actor
 from relevo.runtime import Work
 from schema.access import OPERATOR, Info, load, mutation, query
 from schema.identity import Me, me_of
+from schema.copying import copy
 from schema.ids import id_of, number_of
 from schema.paging import Connection, connection
 
@@ -30,13 +31,7 @@ class Organisation:
 
 
 def _organisation(row: tables.Organisation) -> Organisation:
-    return Organisation(
-        id=id_of(row.id),
-        name=row.name,
-        allowed_hosts=row.allowed_hosts,
-        allowed_folders=row.allowed_folders,
-        created_at=row.created_at,
-    )
+    return copy(Organisation, row, id=id_of(row.id))
 
 
 @query(OPERATOR)

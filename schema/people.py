@@ -13,6 +13,7 @@ from relevo.identity.roles import roles_by_id
 from relevo.identity.sso import providers
 from relevo.runtime import Work
 from schema.access import Info, load, mutation, query
+from schema.copying import copy
 from schema.ids import id_of, number_of, optional_number
 from schema.paging import Connection, connection
 from schema.roles import Role, role_of
@@ -51,23 +52,17 @@ class Person:
     @strawberry.field
     async def keys(self, info: Info) -> list[ServiceKey]:
         keys = await load(info, service_accounts.keys_of, int(self.id)) or []
-        return [ServiceKey(id=id_of(key.id), ending=key.ending, created_at=key.created_at) for key in keys]
+        return [copy(ServiceKey, key, id=id_of(key.id)) for key in keys]
 
 
 def _person(person: tables.Person, role: tables.Role, actor: Actor) -> Person:
-    return Person(
+    return copy(
+        Person,
+        person,
         id=id_of(person.id),
-        email=person.email,
-        name=person.name,
         role=role_of(role, actor),
-        extra_permissions=person.extra_permissions,
-        is_active=person.is_active,
-        is_operator=person.is_operator,
-        is_service=person.is_service,
         has_password=person.password_hash is not None,
         is_within_reach=is_within_reach(actor, person, role),
-        signed_in_at=person.signed_in_at,
-        created_at=person.created_at,
     )
 
 

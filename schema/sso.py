@@ -11,6 +11,7 @@ from relevo.identity.roles import roles_of
 from relevo.identity.sso import providers
 from relevo.runtime import Work
 from schema.access import mutation, query
+from schema.copying import copy
 from schema.ids import id_of, number_of, optional_number
 from schema.roles import Role, role_of
 
@@ -80,28 +81,21 @@ class SsoProviderInput:
 
 
 def _draft(given: SsoProviderInput) -> providers.Draft:
-    numbered = {
-        "group_roles": [(rule.group, number_of(rule.role_id)) for rule in given.group_roles],
-        "default_role_id": optional_number(given.default_role_id),
-    }
-    return providers.Draft(**(vars(given) | numbered))
+    return copy(
+        providers.Draft,
+        given,
+        group_roles=[(rule.group, number_of(rule.role_id)) for rule in given.group_roles],
+        default_role_id=optional_number(given.default_role_id),
+    )
 
 
 def _provider(work: Work, actor: Actor, row: tables.SsoProvider) -> SsoProvider:
-    return SsoProvider(
-        id=strawberry.ID(row.id),
-        name=row.name,
-        issuer=row.issuer,
-        client_id=row.client_id,
+    return copy(
+        SsoProvider,
+        row,
         has_secret=row.sealed_secret is not None,
-        scopes=row.scopes,
-        groups_claim=row.groups_claim,
         group_roles=[GroupRole(group=rule["group"], role_id=id_of(rule["role_id"])) for rule in row.group_roles],
         default_role_id=None if row.default_role_id is None else id_of(row.default_role_id),
-        domains=row.domains,
-        assume_verified=row.assume_verified,
-        is_listed=row.is_listed,
-        is_enabled=row.is_enabled,
         is_within_reach=covers(actor.permissions, row.ceiling),
         sign_in_url=providers.provider_url(work.runtime.settings, row.id, "start"),
         redirect_uri=providers.provider_url(work.runtime.settings, row.id, "callback"),
@@ -112,10 +106,7 @@ def _provider(work: Work, actor: Actor, row: tables.SsoProvider) -> SsoProvider:
 async def sign_on(work: Work, actor: Actor) -> SignOn:
     return SignOn(
         providers=[_provider(work, actor, row) for row in await providers.list_providers(work, actor)],
-        systems=[
-            TrustedSystem(id=strawberry.ID(row.id), algorithm=row.algorithm, created_at=row.created_at)
-            for row in await systems.list_systems(work, actor)
-        ],
+        systems=[copy(TrustedSystem, row) for row in await systems.list_systems(work, actor)],
         roles=[role_of(role, actor) for role in await roles_of(work, actor.organisation_id)],
         redirect_uri_pattern=providers.provider_url(work.runtime.settings, "{id}", "callback"),
         system_audience=work.runtime.settings.issuer,

@@ -1,7 +1,7 @@
 """Writes the audit log, in the transaction of the change that it tells of."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any
@@ -42,7 +42,7 @@ async def record_for(
     """For when nobody is signed in."""
     plain = orjson.loads(orjson.dumps(_cleaned(details or {}), default=str))
     told = {"email": _cleaned(email), "action": action, "target": _cleaned(target), "address": caller_address.get()}
-    words = words_of(" ".join([*told.values(), orjson.dumps(plain).decode()]))
+    words = words_of(" ".join([*told.values(), *_texts(plain)]))
     await work.db.execute(
         insert(AuditEntry).values(
             organisation_id=organisation_id,
@@ -86,3 +86,11 @@ def _cleaned(value: Any) -> Any:
     if isinstance(value, list | tuple | set | frozenset):
         return [_cleaned(item) for item in value]
     return value
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif value is not None:
+        yield str(value)

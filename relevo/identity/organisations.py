@@ -141,7 +141,7 @@ def _host(entry: str) -> str:
         if not re.fullmatch(r"[\w.-]{1,253}", entry):
             raise Invalid(
                 f"{entry[:80]} is not a host. Write a name, an address or a range like 10.0.0.0/24, with no port.",
-                es=f"{entry[:80]} no es un servidor. Escribe un nombre, una IP o un rango como 10.0.0.0/24, sin puerto.",
+                es=f"{entry[:80]} no es un servidor. Escribe un nombre, una IP o un rango (10.0.0.0/24), sin puerto.",
             ) from None
     return entry.lower()
 

@@ -42,8 +42,9 @@ async def check_password(work: Work, email: str, password: str, wrong: RelevoErr
         await lock.unlock(work, email)
         return person
     action = "sign_in.lock" if await lock.count_failure(work, email) else "sign_in.fail"
-    owner = (person.organisation_id, person.id) if person else (None, None)
-    await record_for(work, *owner, email if is_email(email) else "", action, details={"method": "password"})
+    organisation_id, person_id = (person.organisation_id, person.id) if person else (None, None)
+    typed = email if is_email(email) else ""
+    await record_for(work, organisation_id, person_id, typed, action, details={"method": "password"})
     raise await remembered(work, wrong)
 
 

@@ -53,10 +53,11 @@ async def rotate_signing_key(work: Work, actor: Actor, *, revoke: bool = False) 
 
 
 async def expire_signing_keys(work: Work, now: datetime) -> int:
-    aged = SigningKey.expires_at.is_(None) & (SigningKey.created_at < now - ROTATED_EVERY)
+    """Goes by the database's clock, which also dates the keys: by one that ran ahead, each new key would be old."""
+    aged = SigningKey.expires_at.is_(None) & (SigningKey.created_at < func.now() - ROTATED_EVERY)
     if await work.db.scalar(select(exists().where(aged))):
         await make_signing_key(work)
-    gone = await work.db.scalars(delete(SigningKey).where(SigningKey.expires_at < now).returning(SigningKey.id))
+    gone = await work.db.scalars(delete(SigningKey).where(~IS_ACCEPTED).returning(SigningKey.id))
     return len(gone.all())
 
 
