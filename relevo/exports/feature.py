@@ -1,4 +1,4 @@
-from relevo.exports import tables  # noqa: F401
+from relevo.exports.service import expire_exports
 from relevo.feature import Feature
 
-EXPORTS = Feature()
+EXPORTS = Feature(expiries={"exports": expire_exports})

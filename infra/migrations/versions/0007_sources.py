@@ -1,4 +1,4 @@
-"""SQL sources and exports."""
+"""SQL sources."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -35,18 +35,3 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("sources_pk")),
         sa.UniqueConstraint("organisation_id", "code", name=op.f("sources_organisation_id_code_uq")),
     )
-    op.create_table(
-        "exports",
-        sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("organisation_id", sa.BigInteger(), nullable=False),
-        sa.Column("file_name", sa.Text(), nullable=False),
-        sa.Column("size", sa.BigInteger(), nullable=False),
-        sa.Column("sealed_key", sa.LargeBinary(), nullable=False),
-        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["organisation_id"], ["organisations.id"], name=op.f("exports_organisation_id_fk"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("exports_pk")),
-    )
-    op.create_index(op.f("exports_expires_at_ix"), "exports", ["expires_at"])
