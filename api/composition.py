@@ -14,6 +14,7 @@ from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
 from relevo.sources.feature import SOURCES
+from relevo.sqltools.feature import SQL_TOOLS
 from relevo.usage.feature import USAGE
 
 FEATURES = [
@@ -22,6 +23,7 @@ FEATURES = [
     SEARCHING,
     SOURCES,
     EXPORTS,
+    SQL_TOOLS,
     CHAT,
     PROVIDERS,
     USAGE,
@@ -38,12 +40,18 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.chat import ChatActivities
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
+    from activities.sqltools import ToolActivities
     from workflows.chat import ChatTurn
     from workflows.documents import IndexDocuments
     from workflows.housekeeping import Housekeeping
+    from workflows.sqltools import PublishTool, RecheckTools
 
     return {
         Queue.CHAT: {ChatTurn: ChatActivities},
         Queue.INGESTION: {IndexDocuments: DocumentActivities},
-        Queue.BACKGROUND: {Housekeeping: HousekeepingActivities},
+        Queue.BACKGROUND: {
+            Housekeeping: HousekeepingActivities,
+            PublishTool: ToolActivities,
+            RecheckTools: ToolActivities,
+        },
     }

@@ -13,6 +13,7 @@ from schema import (
     providers,
     roles,
     search,
+    sqltools,
     sso,
     usage,
 )
@@ -32,6 +33,7 @@ MODULES = [
     usage,
     documents,
     search,
+    sqltools,
 ]
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import chat, convert, documents, people, processes, stack
+from api.cli import chat, convert, documents, people, processes, stack, tools
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(chat.ask)
 app.command()(documents.search)
 app.command()(convert.convert)
 app.add_typer(documents.docs, name="docs")
+app.add_typer(tools.tool, name="tool")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")

@@ -1,0 +1,122 @@
+"""A definition and its plan as a tool that the gate can call."""
+
+from functools import cached_property
+from typing import Any
+
+import orjson
+from pydantic import BaseModel
+
+from infra.errors import Language
+from infra.sql.reader import Reader
+from relevo.identity.actor import Actor
+from relevo.runtime import Work
+from relevo.sources.access import source_permission
+from relevo.sources.service import open_source
+from relevo.sqltools import ranking, reading
+from relevo.sqltools.access import read_source
+from relevo.sqltools.arguments import given_in, input_model
+from relevo.sqltools.definition import Definition
+from relevo.sqltools.excel import Attachment
+from relevo.sqltools.notes import notes
+from relevo.sqltools.plan import Plan
+from relevo.sqltools.results import Result, headings, output_model
+from relevo.sqltools.statements import Selection, Statements
+from relevo.tools.tool import RESULT_BYTES, Source, Tool, ToolClass, ToolContext
+
+SOURCE_KIND = "tool"
+# Kept free for the notes, the link and the counts, whose sizes are known only after the rows were read.
+_SPARE_BYTES = 1_200
+
+
+class Runnable:
+    """Its schemas and compiled statements are made once, on first use."""
+
+    def __init__(self, id: str, definition: Definition, plan: Plan, *, flagged: bool = False) -> None:
+        self.id, self.definition, self.plan = id, definition, plan
+        self._flagged = flagged
+        self._statements: dict[tuple[str, str], Statements] = {}
+        self._head = {
+            "id": id,
+            "title": definition.heading,
+            "columns": headings(plan.fields),
+            "total_columns": headings(plan.totals),
+        }
+        self._overhead = len(orjson.dumps(self._head)) + _SPARE_BYTES
+
+    @cached_property
+    def tool(self) -> Tool[BaseModel, Result]:
+        return Tool(
+            name=self.definition.name,
+            description=_description(self.definition),
+            kind=ToolClass.READ,
+            permission=source_permission(self.definition.source),
+            input=input_model(self.plan),
+            output=output_model(self.plan),
+            run=self._run,
+            sources=lambda result: [Source(SOURCE_KIND, result.id, result.title)],
+        )
+
+    @cached_property
+    def text(self) -> str:
+        return ranking.described(self.definition, self.plan)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return ranking.stems(f"{self.definition.name} {self.text}")
+
+    async def sql(self, work: Work, actor: Actor, arguments: BaseModel) -> str:
+        """The statement that gives the rows, with no values in it."""
+        _, statements, chosen = await self._prepare(work, actor, arguments)
+        lists = self.plan.columns or self.plan.groups
+        bound = statements.rows(chosen, reading.MAX_EXPORT_ROWS) if lists else statements.totals(chosen)
+        return str(bound.compile().construct_expanded_state().statement)
+
+    async def first_rows(self, work: Work, actor: Actor, arguments: BaseModel, most: int) -> Result:
+        reader, statements, chosen = await self._prepare(work, actor, arguments)
+        found = await read_source(
+            work, reader, lambda session: reading.read(session, statements, chosen, RESULT_BYTES, most=most)
+        )
+        return self._result(found, actor.language)
+
+    async def _run(self, context: ToolContext, arguments: BaseModel) -> Result:
+        work, actor, room = context.work, context.actor, context.result_bytes - self._overhead
+        reader, statements, chosen = await self._prepare(work, actor, arguments)
+        with Attachment(self._head, actor.language) as attachment:
+            found = await read_source(
+                work, reader, lambda session: reading.read(session, statements, chosen, room, export=attachment.write)
+            )
+            url = await attachment.link(work, actor) if found.is_cut else None
+        return self._result(found, actor.language, url, exported=url is not None)
+
+    async def _prepare(self, work: Work, actor: Actor, arguments: BaseModel) -> tuple[Reader, Statements, Selection]:
+        reader = await open_source(work, actor, self.definition.source)
+        if (key := (reader.engine_kind, reader.time_zone)) not in self._statements:
+            self._statements[key] = Statements(self.plan, reader.engine_kind, reader.dialect, reader.time_zone)
+        statements = self._statements[key]
+        return reader, statements, statements.choose(given_in(arguments), actor)
+
+    def _result(
+        self, found: reading.Found, language: Language, url: str | None = None, *, exported: bool | None = None
+    ) -> Result:
+        fields: dict[str, Any] = {
+            "notes": notes(self.plan, found, language, exported=exported, flagged=self._flagged),
+            "row_count": found.matching,
+            "totals": found.totals,
+            "excel_url": url,
+            "rows": found.rows,
+            "cut": {"rows": {"of": found.listed, "shown": len(found.rows)}} if found.is_cut else {},
+        }
+        # The gate validates it.
+        return self.tool.output.model_construct(**self._head, **fields)
+
+
+def _description(definition: Definition) -> str:
+    meaning = definition.meaning
+    lines = {
+        "Definition": meaning.definition,
+        "One row is": meaning.grain,
+        "Also called": ", ".join(meaning.synonyms),
+        "Caveats": " ".join(meaning.caveats),
+        "Scope": definition.scope and "only the caller's own rows.",
+    }
+    return "\n".join([definition.description, *(f"{name}: {said}" for name, said in lines.items() if said)])
