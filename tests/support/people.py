@@ -46,6 +46,10 @@ class People:
             )
             return await load_actor(work, person.id)
 
+    async def find(self, person_id):
+        async with self._runtime.work() as work:
+            return await load_actor(work, int(person_id))
+
     async def change(self, actor, **columns):
         async with self._runtime.work() as work:
             await work.db.execute(update(Person).where(Person.id == actor.id).values(**columns))

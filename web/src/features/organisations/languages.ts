@@ -1,0 +1,4 @@
+export const LANGUAGES = [
+  { value: "es", label: "Español" },
+  { value: "en", label: "English" },
+];
