@@ -56,6 +56,10 @@ class Settings(BaseSettings):
     model_timeout: float = Field(60, gt=0)
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    # With an address, the embedding model is asked there, in OpenAI's protocol, instead of being run here.
+    embedding_url: SecretStr | None = None
+    embedding_key: SecretStr | None = None
+    rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
     max_pages: int = Field(2_000, ge=1)
     max_file_mb: int = Field(200, ge=1)
