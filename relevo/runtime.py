@@ -37,6 +37,13 @@ class Work:
     db: AsyncSession
     after_commit: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
 
+    async def release(self) -> None:
+        """Gives the connection back before a long wait, so that slow calls can't use up the pool.
+
+        It ends the transaction, so call it only where nothing has been written or locked.
+        """
+        await self.db.commit()
+
     async def discard(self) -> None:
         """Takes back everything done so far."""
         self.after_commit.clear()

@@ -90,6 +90,7 @@ async def provider_models(work: Work, actor: Actor, provider_id: UUID) -> list[s
 @query(SETTINGS_MANAGE)
 async def diagnosis(work: Work, actor: Actor) -> list[ServiceCheck]:
     chosen = await service.chosen_model(work, actor)
+    await work.release()
     services, model = await asyncio.gather(
         diagnose(work.runtime, actor.language),
         check_model(work.runtime, chosen.endpoint if chosen else None, actor.language),

@@ -147,6 +147,7 @@ async def _endpoint(work: Work, actor: Actor, provider_id: UUID, model: str) -> 
     settings = work.runtime.settings
     provider = _find(await list_providers(work, actor), provider_id)
     leave = replace(await leave_for(work, actor), private=provider.by_operator)
+    await work.release()
     key = open_key(settings, provider.id, provider.sealed_key)
     return Endpoint(provider.url, model, key, provider.profile, timeout=settings.model_timeout, leave=leave)
 
