@@ -6,7 +6,7 @@ import orjson
 
 from infra.errors import Language
 from infra.models.types import ToolCall
-from relevo.chat import wording
+from relevo.chat import result_table, wording
 from relevo.chat.assistant import Assistant
 from relevo.chat.journal import Claimed, Pen
 from relevo.chat.transcript import Request, Result, Round, Said
@@ -41,6 +41,8 @@ def _findings(writer: Writer, result: Result, language: Language) -> list[str]:
     found = orjson.loads(result.content)
     if not result.ok:
         return [wording.literal(found["message"])]
+    if "rows" in found:
+        return result_table.paragraphs(found, writer.citations.cite(found["id"]), language)
     quotations = [
         wording.quotation(writer.sources[hit["id"]], hit["text"], writer.citations.cite(hit["id"]))
         for hit in found["results"][:QUOTED_PASSAGES]

@@ -1,13 +1,15 @@
 """A definition and its plan as a tool that the gate can call."""
 
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any
 
 import orjson
 from pydantic import BaseModel
 
-from infra.errors import Language
+from infra.errors import TooLarge
 from infra.sql.reader import Reader
+from infra.sql.session import Session
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 from relevo.sources.access import source_permission
@@ -76,17 +78,27 @@ class Runnable:
         found = await read_source(
             work, reader, lambda session: reading.read(session, statements, chosen, RESULT_BYTES, most=most)
         )
-        return self._result(found, actor.language)
+        return self._result(found, reader.time_zone, notes(self.plan, found, actor.language, flagged=self._flagged))
 
     async def _run(self, context: ToolContext, arguments: BaseModel) -> Result:
         work, actor, room = context.work, context.actor, context.result_bytes - self._overhead
         reader, statements, chosen = await self._prepare(work, actor, arguments)
-        with Attachment(self._head, actor.language) as attachment:
-            found = await read_source(
-                work, reader, lambda session: reading.read(session, statements, chosen, room, export=attachment.write)
-            )
-            url = await attachment.link(work, actor) if found.is_cut else None
-        return self._result(found, actor.language, url, exported=url is not None)
+        tell = partial(notes, self.plan, language=actor.language, flagged=self._flagged)
+
+        def read(session: Session) -> reading.Found:
+            found = reading.read(session, statements, chosen, room)
+            if found.is_cut:
+                with suppress(TooLarge):
+                    rows = reading.all_rows(session, statements, chosen)
+                    attachment.fill(
+                        self._result(found, reader.time_zone, tell(found, in_file=True)), rows.columns, rows
+                    )
+            return found
+
+        with Attachment(reader.time_zone, actor.language) as attachment:
+            found = await read_source(work, reader, read)
+            url = await attachment.link_if_possible(work.runtime)
+        return self._result(found, reader.time_zone, tell(found, exported=url is not None), url)
 
     async def _prepare(self, work: Work, actor: Actor, arguments: BaseModel) -> tuple[Reader, Statements, Selection]:
         reader = await open_source(work, actor, self.definition.source)
@@ -95,11 +107,10 @@ class Runnable:
         statements = self._statements[key]
         return reader, statements, statements.choose(given_in(arguments), actor)
 
-    def _result(
-        self, found: reading.Found, language: Language, url: str | None = None, *, exported: bool | None = None
-    ) -> Result:
+    def _result(self, found: reading.Found, zone: str, told: list[str], url: str | None = None) -> Result:
         fields: dict[str, Any] = {
-            "notes": notes(self.plan, found, language, exported=exported, flagged=self._flagged),
+            "time_zone": zone,
+            "notes": told,
             "row_count": found.matching,
             "totals": found.totals,
             "excel_url": url,

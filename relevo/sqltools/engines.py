@@ -4,7 +4,9 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnClause, ColumnElement, Function, Grouping, and_, case, func, literal_column
+from sqlalchemy import ColumnClause, ColumnElement, FunctionElement, Grouping, and_, case, func, literal_column
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from infra.sql.types import Kind
 from relevo.sqltools.definition import Period
@@ -19,9 +21,19 @@ def raw(text: object) -> ColumnClause[Any]:
     return literal_column(str(text))
 
 
+class _Cast(FunctionElement[Any]):
+    """SQLAlchemy's own can't spell each engine's types, and for MySQL leaves out the casts that it doubts."""
+
+    inherit_cache = True
+
+
+@compiles(_Cast)
+def _write_cast(element: _Cast, compiler: SQLCompiler, **options: Any) -> str:
+    return "CAST({} AS {})".format(*(compiler.process(part, **options) for part in element.clauses))
+
+
 def cast(value: Sql, to: str) -> Sql:
-    """Written out, because SQLAlchemy's own converts values on the way back and drops casts that it doubts."""
-    return Function("CAST", value.op("AS", precedence=-100)(raw(to)))
+    return _Cast(value, raw(to))
 
 
 def infix(left: Sql, operator: str, right: Sql) -> Sql:

@@ -31,8 +31,11 @@ _NOTES: dict[str, dict[Language, str]] = {
 }
 
 
-def notes(plan: Plan, found: Found, language: Language, *, exported: bool | None, flagged: bool) -> list[str]:
-    """`exported` is None when no file was asked for."""
+def notes(
+    plan: Plan, found: Found, language: Language, *, flagged: bool, exported: bool | None = None, in_file: bool = False
+) -> list[str]:
+    """`exported` is None when no file was asked for. With `in_file`, they are the notes of that file itself."""
+    shown = min(found.listed, MAX_EXPORT_ROWS) if in_file else len(found.rows)
 
     def names() -> Iterator[str]:
         if flagged:
@@ -41,15 +44,15 @@ def notes(plan: Plan, found: Found, language: Language, *, exported: bool | None
             yield "scope"
         if found.listed < found.matching:
             yield "top"
-        if found.is_cut:
+        if shown < found.listed:
             yield "cut"
         if found.is_cut and exported is not None:
             yield "no_excel" if not exported else "part" if found.listed > MAX_EXPORT_ROWS else "excel"
-        if plan.totals and len(found.rows) < found.matching:
+        if plan.totals and shown < found.matching:
             yield "totals"
         if found.unreadable:
             yield "unreadable"
 
-    figures = {"shown": len(found.rows), "listed": found.listed, "matching": found.matching, "most": MAX_EXPORT_ROWS}
+    figures = {"shown": shown, "listed": found.listed, "matching": found.matching, "most": MAX_EXPORT_ROWS}
     fields = ", ".join(found.unreadable)[:200]
     return [_NOTES[name][language].format(**figures, fields=fields) for name in names()]

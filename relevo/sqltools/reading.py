@@ -1,7 +1,7 @@
 """One call's queries, inside one snapshot of the source."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,8 @@ from relevo.sqltools.statements import Selection, Statements
 from relevo.sqltools.terms import COUNT
 
 MAX_EXPORT_ROWS = 100_000
+# Leaves time to write the file within the gate's own deadline.
+EXPORT_SECONDS = 25
 # Quotes, a colon, a comma and one digit.
 _LEAST_BYTES_PER_VALUE = 5
 _ROW_COUNT = COUNT.column("")
@@ -39,13 +41,7 @@ def declared(outputs: Sequence[Output]) -> list[Column]:
 
 
 def read(
-    session: Session,
-    statements: Statements,
-    chosen: Selection,
-    room: int,
-    *,
-    most: int = MAX_EXPORT_ROWS,
-    export: Callable[[Stream, Found], None] | None = None,
+    session: Session, statements: Statements, chosen: Selection, room: int, *, most: int = MAX_EXPORT_ROWS
 ) -> Found:
     """At most `most` rows, which with the totals take at most `room` bytes. The source computes every total."""
     plan, found = statements.plan, Found()
@@ -62,9 +58,12 @@ def read(
     elif not plan.totals:
         _read_totals(session, statements, chosen, found)
     found.listed = min(found.matching, plan.top or found.matching)
-    if found.is_cut and export:
-        export(session.stream(statements.rows(chosen, MAX_EXPORT_ROWS), columns=declared(plan.fields)), found)
     return found
+
+
+def all_rows(session: Session, statements: Statements, chosen: Selection) -> Stream:
+    rows = statements.rows(chosen, MAX_EXPORT_ROWS)
+    return session.stream(rows, deadline=EXPORT_SECONDS, columns=declared(statements.plan.fields))
 
 
 def _read_totals(session: Session, statements: Statements, chosen: Selection, found: Found) -> None:

@@ -22,6 +22,7 @@ class Result(BaseModel):
 
     id: str = Field(description="What to cite this result by.")
     title: str
+    time_zone: str = Field(description="The source's, in which its days begin and end.")
     notes: list[str] = Field([], description="What the reader must be told about this result.")
     row_count: int = Field(description="How many rows match, also when fewer are listed.")
     totals: dict[str, Any]

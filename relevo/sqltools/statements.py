@@ -115,7 +115,9 @@ class Statements:
 
     def grouped(self, applied: Applied, scoped: bool, totals: Sequence[Sql]) -> Query:
         keys = [self.output(group) for group in self.plan.groups]
-        return self.over(applied, scoped, [*keys, *totals]).group_by(*keys)
+        # By position where it is allowed: MySQL does not always see that two expressions are the same.
+        places = keys if self.engine.sqlglot == "tsql" else [raw(place + 1) for place in range(len(keys))]
+        return self.over(applied, scoped, [*keys, *totals]).group_by(*places)
 
     def stored(self, position: int, name: str) -> Sql:
         return column(quoted_name(name, quote=True), _selectable=self._tables[position])
