@@ -7,6 +7,7 @@ from infra.errors import RelevoError
 from infra.temporal import Subject
 from relevo.documents import embedding, indexing
 from relevo.runtime import Runtime
+from relevo.search import rebuild
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class DocumentActivities:
     @activity.defn
     async def embed_passages(self, batch: Subject) -> bool:
         return await embedding.embed_some(self._runtime, UUID(batch.id))
+
+    @activity.defn
+    async def embed_with_next_model(self, change: Subject) -> bool:
+        return await rebuild.embed_with_next(self._runtime, UUID(change.id))
+
+    @activity.defn
+    async def drop_abandoned_vectors(self, change: Subject) -> bool:
+        return await rebuild.drop_abandoned(self._runtime)
 
     @activity.defn
     async def fail_document_jobs(self, batch: FailedBatch) -> None:

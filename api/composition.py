@@ -42,13 +42,13 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.housekeeping import HousekeepingActivities
     from activities.sqltools import ToolActivities
     from workflows.chat import ChatTurn
-    from workflows.documents import IndexDocuments
+    from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
     from workflows.sqltools import PublishTool, RecheckTools
 
     return {
         Queue.CHAT: {ChatTurn: ChatActivities},
-        Queue.INGESTION: {IndexDocuments: DocumentActivities},
+        Queue.INGESTION: {IndexDocuments: DocumentActivities, ChangeEmbeddingModel: DocumentActivities},
         Queue.BACKGROUND: {
             Housekeeping: HousekeepingActivities,
             PublishTool: ToolActivities,

@@ -35,6 +35,15 @@ class IndexDocuments:
             raise
 
 
+@workflow.defn
+class ChangeEmbeddingModel:
+    @workflow.run
+    async def run(self, change: Subject) -> None:
+        """The old model serves until the first step has ended, so it waits out any outage of the new one."""
+        await _until_done(DocumentActivities.embed_with_next_model, change, TIRELESS)
+        await _until_done(DocumentActivities.drop_abandoned_vectors, change, TIRELESS)
+
+
 async def _until_done(step: Step, batch: Subject, retries: RetryPolicy) -> None:
     while await workflow.execute_activity_method(
         step, batch, start_to_close_timeout=timedelta(minutes=30), heartbeat_timeout=HEARTBEAT, retry_policy=retries

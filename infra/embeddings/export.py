@@ -15,8 +15,9 @@ from typing import Any
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import normalizers
 
 from infra.embeddings.local_model import CARD, GRAPH, INPUTS, TOKENIZER, Card
@@ -44,7 +45,11 @@ def export_graph(model: Any, output: str, folder: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-        optimize_model(plain, opt_level=0).save_model_to_file(fused, use_external_data_format=True)
+        fusions = FusionOptions("bert")
+        # On a processor this fused step is slower than its parts, by a quarter of the whole model's time.
+        fusions.enable_skip_layer_norm = fusions.enable_bias_skip_layer_norm = False
+        optimised = optimize_model(plain, opt_level=0, optimization_options=fusions)
+        optimised.save_model_to_file(fused, use_external_data_format=True)
         quantize_dynamic(
             fused,
             folder / GRAPH,
@@ -74,7 +79,13 @@ def export_embedder(name: str, folder: Path) -> None:
     (folder / CARD).write_text(json.dumps(asdict(card)))
 
 
-EXPORTS = {"embedder": export_embedder}
+def export_reranker(name: str, folder: Path) -> None:
+    model = CrossEncoder(name, device="cpu", model_kwargs={"attn_implementation": "eager"}).float()
+    export_graph(model, "scores", folder)
+    (folder / CARD).write_text(json.dumps(asdict(Card(window=model.max_seq_length))))
+
+
+EXPORTS = {"embedder": export_embedder, "reranker": export_reranker}
 
 if __name__ == "__main__":
     EXPORTS[sys.argv[1]](sys.argv[2], Path(sys.argv[3]))

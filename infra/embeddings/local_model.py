@@ -1,5 +1,6 @@
 """A model on this machine: exported once into the cache, then loaded once per process, with no network."""
 
+import asyncio
 import fcntl
 import hashlib
 import json
@@ -21,8 +22,10 @@ from infra.errors import Unavailable
 
 GRAPH, TOKENIZER, CARD = "model.onnx", "tokenizer.json", "card.json"
 INPUTS = ("input_ids", "token_type_ids")
-EXPORT_FORMAT = 1
+EXPORT_FORMAT = 2
 RETRY_SECONDS = 120
+# A question is read again with every passage, so a very long one would multiply the cost of reranking.
+QUESTION_TOKENS = 96
 
 log = logging.getLogger(__name__)
 
@@ -78,23 +81,33 @@ class LocalModel:
         self.special_tokens: int = self._tokenizer.num_special_tokens_to_add(False)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # x86 processors without VNNI saturate when they multiply by int8 weights. This widens them only there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
+        # x86 processors without VNNI saturate when they multiply by int8 weights. Widening those is slower.
+        options.add_session_config_entry("session.x64quantprecision", "0" if _has_vnni() else "1")
+        self._session = onnxruntime.InferenceSession(
+            str(folder / GRAPH), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._inputs = [node.name for node in self._session.get_inputs()]
 
     def count_tokens(self, text: str) -> int:
         # The batch call, unlike `encode`, lets other Python threads run meanwhile.
         return len(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0])
 
-    def run(self, text: str) -> NDArray[np.float32]:
+    def run(self, text: str, question: str | None = None) -> NDArray[np.float32]:
         """One text at a time: nothing is padded, and a text's result never depends on its neighbours."""
-        encoding = self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0]
-        encoding.truncate(self.card.window - self.special_tokens)
-        encoding = self._tokenizer.post_process(encoding)
+        texts = [text] if question is None else [question, text]
+        *asked, read = (self._tokenizer.encode_batch_fast([part], add_special_tokens=False)[0] for part in texts)
+        for part in asked:
+            part.truncate(QUESTION_TOKENS)
+        read.truncate(self.card.window - self._tokenizer.num_special_tokens_to_add(bool(asked)) - sum(map(len, asked)))
+        encoding = self._tokenizer.post_process(*asked, read)
         values = dict(zip(INPUTS, (encoding.ids, encoding.type_ids), strict=True))
         feed = {name: np.array([values[name]], dtype=np.int64) for name in self._inputs}
         return np.asarray(self._session.run(None, feed)[0][0], dtype=np.float32)
+
+
+def _has_vnni() -> bool:
+    processors = Path("/proc/cpuinfo")
+    return processors.exists() and "vnni" in processors.read_text()
 
 
 _loads: dict[ModelFiles, Future[LocalModel]] = {}
@@ -112,6 +125,21 @@ def load(files: ModelFiles) -> Future[LocalModel]:
             future.set_running_or_notify_cancel()
             threading.Thread(target=_load_into, args=(files, future), daemon=True).start()
         return _loads[files]
+
+
+async def loaded(files: ModelFiles) -> LocalModel:
+    loading = load(files)
+    return loading.result() if loading.done() else await asyncio.wrap_future(loading)
+
+
+async def loaded_if_here(files: ModelFiles) -> LocalModel:
+    """Never waits for a download: a person is waiting for the answer."""
+    if not load(files).done() and not files.folder.exists():
+        raise Unavailable(
+            f"The model {files.name} is still being prepared. Try again in a minute.",
+            es=f"El modelo {files.name} aún se está preparando. Inténtalo de nuevo en un minuto.",
+        )
+    return await loaded(files)
 
 
 def _load_into(files: ModelFiles, future: Future[LocalModel]) -> None:

@@ -6,14 +6,15 @@ holds it until it commits, so the index is never written from a state that Postg
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from sqlalchemy import delete, insert, select, tuple_, update
+from sqlalchemy import delete, func, insert, select, tuple_, update
 
-from infra.embeddings.embedder import Window
+from infra.embeddings.embedder import Embedder, Window
 from infra.errors import RelevoError, TooLarge, Unavailable
 from relevo.documents.header import read_markdown
 from relevo.documents.jobs import advance_jobs
@@ -25,7 +26,9 @@ from relevo.documents.tables import LIVE, OPEN, Document, DocumentJob, Passage, 
 from relevo.runtime import Runtime, Work
 from relevo.search.entries import Entry
 from relevo.search.index import OpenIndex
+from relevo.search.models import hold_model, serving_embedder
 from relevo.search.rules import from_stored
+from relevo.search.tables import NextVector
 
 GROUP_DOCUMENTS = 100
 GROUP_PASSAGES = 3_000
@@ -47,10 +50,11 @@ async def index_words(runtime: Runtime, batch: UUID) -> bool:
                 .limit(GROUP_DOCUMENTS + 1)
             )
         ).all()
+        embedder = await serving_embedder(work)
     if not queued:
         return False
     index = await open_passages(runtime)
-    window = await _window(runtime)
+    window = await _window(embedder)
     group: dict[UUID, _Cutting] = {}
     size = 0
     for job, document in queued[:GROUP_DOCUMENTS]:
@@ -63,9 +67,9 @@ async def index_words(runtime: Runtime, batch: UUID) -> bool:
     return len(queued) > len(group)
 
 
-async def _window(runtime: Runtime) -> Window:
+async def _window(embedder: Embedder) -> Window:
     try:
-        return await runtime.embedder.window()
+        return await embedder.window()
     except Unavailable:
         return ESTIMATED_WINDOW
 
@@ -87,6 +91,8 @@ async def _cut(runtime: Runtime, document: Document, window: Window) -> _Cutting
 
 
 async def _publish(work: Work, index: OpenIndex, batch: UUID, group: dict[UUID, _Cutting]) -> None:
+    await hold_model(work)
+    model = (await serving_embedder(work)).label
     families = select(Document.organisation_id, Document.family).where(Document.id.in_(group))
     live = (
         await work.db.scalars(
@@ -104,8 +110,8 @@ async def _publish(work: Work, index: OpenIndex, batch: UUID, group: dict[UUID, 
         elif document.id in group or document.state == State.CURRENT:
             winners[document.family] = document
     ready = [document for document in winners.values() if document.id in group]
-    await _store_passages(work, index, {d: cuts for d in ready if isinstance(cuts := group[d.id], list)})
-    await _copy_passages(work, index, [document for document in ready if group[document.id] is None])
+    await _store_passages(work, index, model, {d: cuts for d in ready if isinstance(cuts := group[d.id], list)})
+    await _copy_passages(work, index, model, [document for document in ready if group[document.id] is None])
     await index.refresh()
     for document in live:
         if document.state in LIVE and document.sequence < winners.get(document.family, document).sequence:
@@ -114,12 +120,12 @@ async def _publish(work: Work, index: OpenIndex, batch: UUID, group: dict[UUID, 
     await work.db.flush()
     for document in ready:
         document.state, document.indexed_in = State.CURRENT, index.generation
-        document.embedding_model = index.vectors.model
+        document.embedding_model = model
     await work.db.flush()
     await advance_jobs(work, Status.RUNNING, in_batch, DocumentJob.document_id.in_(group))
 
 
-async def _store_passages(work: Work, index: OpenIndex, cuts: dict[Document, list[Cut]]) -> None:
+async def _store_passages(work: Work, index: OpenIndex, model: str, cuts: dict[Document, list[Cut]]) -> None:
     """A passage that reads the same as in the family's previous version keeps its vector."""
     if not cuts:
         return
@@ -128,7 +134,7 @@ async def _store_passages(work: Work, index: OpenIndex, cuts: dict[Document, lis
         .join(Document)
         .where(
             tuple_(Document.organisation_id, Document.family).in_([(d.organisation_id, d.family) for d in cuts]),
-            Document.embedding_model == index.vectors.model,
+            Document.embedding_model == model,
             Passage.vector.is_not(None),
         )
     )
@@ -146,16 +152,16 @@ async def _store_passages(work: Work, index: OpenIndex, cuts: dict[Document, lis
             obsolete.discard(row["id"])
             pending.append((document, row))
             if len(pending) == WRITE_PASSAGES:
-                await _insert(work, index, pending)
+                await _insert(work, index, model, pending)
                 pending = []
-    await _insert(work, index, pending)
+    await _insert(work, index, model, pending)
     await index.write([], without=obsolete)
 
 
-async def _insert(work: Work, index: OpenIndex, rows: list[tuple[Document, dict[str, Any]]]) -> None:
+async def _insert(work: Work, index: OpenIndex, model: str, rows: list[tuple[Document, dict[str, Any]]]) -> None:
     if rows:
         await work.db.execute(insert(Passage.__table__), [row for _, row in rows])  # type: ignore[arg-type]
-        await index.write([entry_of(document, Passage(**row)) for document, row in rows])
+        await index.write([_entry(document, Passage(**row), {model: row["vector"]}) for document, row in rows])
 
 
 def _row(document: Document, position: int, cut: Cut, vector: bytes | None) -> dict[str, Any]:
@@ -171,26 +177,47 @@ def _row(document: Document, position: int, cut: Cut, vector: bytes | None) -> d
     }
 
 
-async def _copy_passages(work: Work, index: OpenIndex, documents: Sequence[Document]) -> None:
-    entries: list[Entry] = []
+async def _copy_passages(work: Work, index: OpenIndex, model: str, documents: Sequence[Document]) -> None:
+    pending: list[tuple[Document, Passage]] = []
     for document in documents:
-        if document.embedding_model != index.vectors.model:
-            await work.db.execute(update(Passage).where(Passage.document_id == document.id).values(vector=None))
-            document.embedded = 0
+        if document.embedding_model != model:
+            await _take_next_vectors(work, document, model)
         for start in range(0, document.passages, WRITE_PASSAGES):
             passages = await work.db.scalars(
                 select(Passage).where(
                     Passage.document_id == document.id, Passage.position.between(start, start + WRITE_PASSAGES - 1)
                 )
             )
-            entries += [entry_of(document, passage) for passage in passages]
-            if len(entries) >= WRITE_PASSAGES:
-                await index.write(entries)
-                entries = []
-    await index.write(entries)
+            pending += [(document, passage) for passage in passages]
+            if len(pending) >= WRITE_PASSAGES:
+                await write_passages(work, index, pending)
+                pending = []
+    await write_passages(work, index, pending)
 
 
-def entry_of(document: Document, passage: Passage) -> Entry:
+async def _take_next_vectors(work: Work, document: Document, model: str) -> None:
+    """After a switch of model, the vectors that were made ahead replace the old ones."""
+    own = Passage.document_id == document.id
+    made = (NextVector.model == model, NextVector.passage_id == Passage.id)
+    unsynchronised = {"synchronize_session": False}
+    replacing = update(Passage).where(own).values(vector=select(NextVector.vector).where(*made).scalar_subquery())
+    await work.db.execute(replacing, execution_options=unsynchronised)
+    await work.db.execute(delete(NextVector).where(own, *made), execution_options=unsynchronised)
+    document.embedded = await work.db.scalar(select(func.count(Passage.vector)).where(own)) or 0
+    document.embedding_model = model
+
+
+async def write_passages(work: Work, index: OpenIndex, passages: Sequence[tuple[Document, Passage]]) -> None:
+    """With every vector that Postgres has for each, since a write replaces the whole entry."""
+    vectors: defaultdict[str, dict[str, bytes | None]] = defaultdict(dict)
+    for document, passage in passages:
+        vectors[passage.id][document.embedding_model or ""] = passage.vector
+    for made in await work.db.scalars(select(NextVector).where(NextVector.passage_id.in_(vectors))):
+        vectors[made.passage_id][made.model] = made.vector
+    await index.write([_entry(document, passage, vectors[passage.id]) for document, passage in passages])
+
+
+def _entry(document: Document, passage: Passage, stored: Mapping[str, bytes | None]) -> Entry:
     fields = {
         "organisation": str(document.organisation_id),
         "area": document.area,
@@ -199,7 +226,8 @@ def entry_of(document: Document, passage: Passage) -> Entry:
         "section": passage.section,
         "text": passage.columns + passage.text,
     }
-    return Entry(passage.id, str(document.id), fields, from_stored(passage.vector) if passage.vector else None)
+    vectors = {model: from_stored(vector) for model, vector in stored.items() if vector}
+    return Entry(passage.id, str(document.id), fields, vectors)
 
 
 async def fail_jobs(work: Work, batch: UUID, reason: RelevoError, *, only: UUID | None = None) -> None:

@@ -1,7 +1,7 @@
 """How a feature describes what it makes searchable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from infra.settings import Settings
@@ -28,4 +28,5 @@ class Entry:
     # The id of the row that it was cut from. An owner's entries are removed together.
     owner: str
     fields: Mapping[str, Any]
-    vector: "Vector | None" = None
+    # By the label of the model that made each. There are two while the model is being changed.
+    vectors: "Mapping[str, Vector]" = field(default_factory=dict)

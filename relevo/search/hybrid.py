@@ -8,10 +8,11 @@ import orjson
 
 from infra.errors import Unavailable
 from infra.opensearch import reaching_opensearch, unavailable
-from relevo.runtime import Runtime
+from relevo.runtime import Runtime, Work
 from relevo.search.analysis import matching_words
 from relevo.search.entries import Index
 from relevo.search.index import open_index
+from relevo.search.models import serving_embedder
 from relevo.search.rules import fuse
 from relevo.search.vectors import Clause, VectorField
 
@@ -19,24 +20,28 @@ DEPTH = 50
 
 log = logging.getLogger(__name__)
 
-_vector_fields: WeakKeyDictionary[Runtime, dict[Index, VectorField]] = WeakKeyDictionary()
+_has_knn: WeakKeyDictionary[Runtime, dict[Index, bool]] = WeakKeyDictionary()
 
 
 class IndexLost(Exception):
     """The index was missing. Its feature must fill it again."""
 
 
-async def rank(runtime: Runtime, index: Index, query: str, allowed: list[Clause]) -> list[str]:
+async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> list[str]:
     """Ids of the entries that pass `allowed`, best first. The index may lag: check each against Postgres."""
-    known = _vector_fields.setdefault(runtime, {})
+    runtime = work.runtime
+    known = _has_knn.setdefault(runtime, {})
     if index not in known:
         opened = await open_index(runtime, index)
         if opened.is_new:
             raise IndexLost
-        known[index] = opened.vectors
+        known[index] = opened.knn
+    knn = known[index]
+    embedder = await serving_embedder(work)
+    field = VectorField(embedder.label, knn)
     legs = [matching_words(query, index.weights, allowed)]
     try:
-        legs.append(known[index].nearest(await runtime.embedder.embed_query(query), allowed, DEPTH))
+        legs.append(field.nearest(await embedder.embed_query(query), allowed, DEPTH))
     except Unavailable as error:
         log.info("Searching by words alone: %s", error)
     options = {"size": DEPTH, "_source": False, "track_total_hits": False}

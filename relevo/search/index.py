@@ -24,8 +24,8 @@ class OpenIndex:
     alias: str
     generation: str
     is_new: bool
-    vectors: VectorField
-    has_vectors: bool
+    knn: bool
+    _mapped: set[str]
 
     async def write(self, entries: Sequence[Entry], *, without: Collection[str] = ()) -> None:
         """Adds or replaces `entries` and deletes the ids in `without`. Searches see it after `refresh`."""
@@ -34,9 +34,10 @@ class OpenIndex:
         lines: list[Mapping[str, Any]] = [{"delete": {"_id": id_}} for id_ in without]
         for entry in entries:
             fields = {**entry.fields, _OWNER: entry.owner}
-            if entry.vector is not None:
-                await self._map_vectors(len(entry.vector))
-                fields[self.vectors.name] = self.vectors.value(entry.vector)
+            for model, vector in entry.vectors.items():
+                field = VectorField(model, self.knn)
+                await self._map(field, len(vector))
+                fields[field.name] = field.value(vector)
             lines += [{"index": {"_id": entry.id}}, fields]
         with reaching_opensearch():
             # Without `require_alias`, a write to a lost index would make one with a guessed mapping.
@@ -61,13 +62,13 @@ class OpenIndex:
         with reaching_opensearch():
             await self.runtime.opensearch.indices.refresh(index=self.alias)
 
-    async def _map_vectors(self, dimensions: int) -> None:
+    async def _map(self, field: VectorField, dimensions: int) -> None:
         """Not done at creation: words must be searchable even if the model, and so its size, can't be had."""
-        if not self.has_vectors:
+        if field.name not in self._mapped:
             with reaching_opensearch():
-                mapping = {"properties": {self.vectors.name: self.vectors.mapping(dimensions)}}
+                mapping = {"properties": {field.name: field.mapping(dimensions)}}
                 await self.runtime.opensearch.indices.put_mapping(index=self.alias, body=mapping)
-            self.has_vectors = True
+            self._mapped.add(field.name)
 
 
 async def open_index(runtime: Runtime, index: Index) -> OpenIndex:
@@ -81,9 +82,8 @@ async def open_index(runtime: Runtime, index: Index) -> OpenIndex:
             found, is_new = await runtime.opensearch.indices.get(index=alias), True
     (described,) = found.values()
     settings = described["settings"]["index"]
-    vectors = VectorField(runtime.embedder.name, knn=settings.get("knn") == "true")
-    has_vectors = vectors.name in described["mappings"]["properties"]
-    return OpenIndex(runtime, alias, settings["uuid"], is_new, vectors, has_vectors)
+    mapped = set(described["mappings"]["properties"])
+    return OpenIndex(runtime, alias, settings["uuid"], is_new, settings.get("knn") == "true", mapped)
 
 
 async def _create(runtime: Runtime, index: Index, alias: str) -> None:

@@ -136,7 +136,7 @@ async def _rank(work: Work, actor: Actor, query: str) -> list[str]:
     from relevo.search.hybrid import IndexLost, rank
 
     try:
-        return await rank(work.runtime, PASSAGES, query, index_filter(actor))
+        return await rank(work, PASSAGES, query, index_filter(actor))
     except IndexLost:
         from relevo.documents.repair import repair_index
 

@@ -54,7 +54,8 @@ async def test_permissions_are_inside_both_legs(shelf, people, worker):
     await shelf.load(markdown("C", "El muelle abre a las seis."))
     reader = await people.add()
     (visible,) = await shelf.search("C", reader)
-    assert await rank(shelf.runtime, PASSAGES, "sueldos", index_filter(reader)) == [visible.id]
+    async with shelf.runtime.work() as work:
+        assert list(await rank(work, PASSAGES, "sueldos", index_filter(reader))) == [visible.id]
     assert await shelf.codes("sueldos", outsider) == ["B"]
     assert await shelf.codes("sueldos", await people.add("chat.use")) == []
     assert (await tool(shelf, "fetch", outsider, id=visible.id)).result["error"] == "not_found"
