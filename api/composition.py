@@ -5,7 +5,9 @@ from typing import Any
 
 from infra.settings import Settings
 from infra.temporal import Queue
+from relevo.attachments.feature import ATTACHMENTS
 from relevo.chat.feature import CHAT
+from relevo.conversions.feature import CONVERSIONS
 from relevo.documents.feature import DOCUMENTS
 from relevo.exports.feature import EXPORTS
 from relevo.feature import Catalogue
@@ -15,11 +17,15 @@ from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
 from relevo.sources.feature import SOURCES
 from relevo.sqltools.feature import SQL_TOOLS
+from relevo.syncs.feature import SYNCS
 from relevo.usage.feature import USAGE
 
 FEATURES = [
     IDENTITY,
     DOCUMENTS,
+    CONVERSIONS,
+    SYNCS,
+    ATTACHMENTS,
     SEARCHING,
     SOURCES,
     EXPORTS,
@@ -38,17 +44,26 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     """Each queue's workflows, with the class of activities that each one calls."""
     # Imported here because commands that run no worker would pay half a second for them.
     from activities.chat import ChatActivities
+    from activities.conversions import ConversionActivities
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
     from activities.sqltools import ToolActivities
+    from activities.syncs import SyncActivities
     from workflows.chat import ChatTurn
+    from workflows.conversions import ConvertFile
     from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
     from workflows.sqltools import PublishTool, RecheckTools
+    from workflows.syncs import RunSync
 
     return {
         Queue.CHAT: {ChatTurn: ChatActivities},
-        Queue.INGESTION: {IndexDocuments: DocumentActivities, ChangeEmbeddingModel: DocumentActivities},
+        Queue.INGESTION: {
+            IndexDocuments: DocumentActivities,
+            ConvertFile: ConversionActivities,
+            RunSync: SyncActivities,
+            ChangeEmbeddingModel: DocumentActivities,
+        },
         Queue.BACKGROUND: {
             Housekeeping: HousekeepingActivities,
             PublishTool: ToolActivities,

@@ -63,6 +63,8 @@ class Settings(BaseSettings):
 
     max_pages: int = Field(2_000, ge=1)
     max_file_mb: int = Field(200, ge=1)
+    conversions_at_once: int = Field(2, ge=1)
+    conversion_days: int = Field(7, ge=1)
     conversion_memory_mb: int = Field(2_048, ge=256)
     conversion_seconds: int = Field(120, ge=1)
 

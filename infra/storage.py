@@ -1,26 +1,50 @@
 """Files in S3. Keys are relative to the installation, so several can share a bucket."""
 
 import asyncio
+import shutil
 import threading
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from infra.errors import Invalid, NotFound, Unavailable
 from infra.settings import Settings
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+    from mypy_boto3_s3.type_defs import GetObjectOutputTypeDef
 
 T = TypeVar("T")
 CONNECTIONS = 8
+CHUNK_BYTES = 2**20
 
 # Threads of their own, so that a folder of uploads holds up nothing else that needs a thread.
 _threads = ThreadPoolExecutor(CONNECTIONS, "s3")
 _connecting = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Content that the store already has, and copies by itself."""
+
+    key: str
+
+
+File = Path | IO[bytes]
+Content = bytes | File | Stored
+
+
+def reading(file: File) -> AbstractContextManager[IO[bytes]]:
+    """From its start. A file that was open stays open."""
+    if isinstance(file, Path):
+        return file.open("rb")
+    file.seek(0)
+    return nullcontext(file)
 
 
 @cache
@@ -48,29 +72,45 @@ class Storage:
         self._bucket = settings.s3_bucket
         self._prefix = f"{settings.installation}/"
 
-    async def put(self, key: str, content: bytes) -> None:
-        """Creates the bucket if it is missing."""
+    async def put(self, key: str, content: Content) -> None:
+        """Creates the bucket if it is missing. A file is streamed."""
+
+        def send(s3: "S3Client") -> None:
+            place: dict[str, Any] = {"Bucket": self._bucket, "Key": self._prefix + key}
+            if isinstance(content, Stored):
+                s3.copy_object(**place, CopySource={"Bucket": self._bucket, "Key": self._prefix + content.key})
+            elif isinstance(content, bytes):
+                s3.put_object(**place, Body=content)
+            else:
+                with reading(content) as file:
+                    s3.put_object(**place, Body=file)
 
         def put(s3: "S3Client") -> None:
             try:
-                s3.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=content)
+                send(s3)
             except s3.exceptions.NoSuchBucket:
                 self._create_bucket(s3)
-                s3.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=content)
+                send(s3)
 
         await self._call(put)
 
     async def get(self, key: str) -> bytes:
-        def get(s3: "S3Client") -> bytes:
-            try:
-                return s3.get_object(Bucket=self._bucket, Key=self._prefix + key)["Body"].read()
-            except (s3.exceptions.NoSuchKey, s3.exceptions.NoSuchBucket):
-                raise NotFound(
-                    "The stored file is gone. Upload it again.",
-                    es="El archivo guardado ya no existe. Vuelve a subirlo.",
-                ) from None
+        return await self._call(lambda s3: self._open(s3, key)["Body"].read())
 
-        return await self._call(get)
+    async def save(self, key: str, file: IO[bytes]) -> None:
+        await self._call(lambda s3: shutil.copyfileobj(self._open(s3, key)["Body"], file, CHUNK_BYTES))
+        file.flush()
+
+    async def stream(self, key: str) -> tuple[int, AsyncIterator[bytes]]:
+        """The size, and the content piece by piece."""
+        found = await self._call(lambda s3: self._open(s3, key))
+
+        async def pieces() -> AsyncIterator[bytes]:
+            with closing(found["Body"]) as body:
+                while piece := await self._call(lambda _: body.read(CHUNK_BYTES)):
+                    yield piece
+
+        return found["ContentLength"], pieces()
 
     async def delete(self, *keys: str) -> None:
         """A key that does not exist is no error."""
@@ -94,6 +134,14 @@ class Storage:
             return {item["Key"].removeprefix(self._prefix): item["LastModified"] for item in items}
 
         return await self._call(written)
+
+    def _open(self, s3: "S3Client", key: str) -> "GetObjectOutputTypeDef":
+        try:
+            return s3.get_object(Bucket=self._bucket, Key=self._prefix + key)
+        except (s3.exceptions.NoSuchKey, s3.exceptions.NoSuchBucket):
+            raise NotFound(
+                "The stored file is gone. Upload it again.", es="El archivo guardado ya no existe. Vuelve a subirlo."
+            ) from None
 
     def _create_bucket(self, s3: "S3Client") -> None:
         region = self._settings.s3_region

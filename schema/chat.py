@@ -42,11 +42,18 @@ class Rating:
     is_shared: bool
 
 
+@strawberry.type(description="A PDF from `POST /chat/attachments`. Its name stays when the file has expired.")
+class Attachment:
+    id: UUID
+    name: str
+
+
 @strawberry.type(description="A question and its reply. While it runs, its text comes from `turnEvents`.")
 class Turn:
     id: UUID
     conversation_id: UUID
     question: str
+    attachments: list[Attachment]
     status: tables.TurnStatus
     reply: str = strawberry.field(description="Markdown: the answer, then the sources consulted.")
     answer: str = strawberry.field(description="The reply without its list of sources.")
@@ -70,6 +77,7 @@ class Turn:
             cls,
             turn,
             status=tables.TurnStatus(turn.status),
+            attachments=[Attachment(id=UUID(file["id"]), name=file["name"]) for file in turn.attachments],
             reply=turn.answer + turn.ending,
             sources=[Source(**source) for source in turn.sources],
             failure=Failure(code=turn.failure["error"], message=turn.failure["message"]) if turn.failure else None,
@@ -119,10 +127,13 @@ async def send_message(
     scope: str | None = None,
     request_id: str | None = None,
     quick_action: str | None = None,
+    attachments: list[UUID] | None = None,
 ) -> Turn:
     """Starts a turn and returns at once. The same `requestId` never makes a second turn."""
     started = await turns.start_turn(
-        work, actor, turns.Question(message, conversation_id, assistant, scope, request_id, quick_action)
+        work,
+        actor,
+        turns.Question(message, conversation_id, assistant, scope, request_id, quick_action, attachments or ()),
     )
     return Turn.of(await turns.get_turn(work, actor, started.turn_id))
 

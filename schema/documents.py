@@ -14,12 +14,13 @@ from relevo.documents.submission import submit_one
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime, Work
 from schema.access import mutation, query, subscription
+from schema.paging import Connection, connection
 
 strawberry.enum(tables.State, name="DocumentState")
 strawberry.enum(tables.Status, name="JobStatus")
 
 
-@strawberry.type(description="One version of a document. Its files are at `/docs/{code}/original?kind=md|pdf`.")
+@strawberry.type(description="One version of a document. Its files are at `/docs/{code}/original?kind=md|original`.")
 class Document:
     id: UUID
     code: str
@@ -32,6 +33,7 @@ class Document:
     area: str
     state: tables.State
     has_pdf: bool
+    original_kind: str | None = strawberry.field(description="The extension of the file that it came from.")
     passages: int
     created_at: datetime
 
@@ -46,6 +48,7 @@ class DocumentJob:
     passages: int
     embedded: int
     reason: str | None = strawberry.field(description="Why it failed, or what it lacks although it is done.")
+    created_at: datetime
 
 
 @strawberry.type
@@ -67,7 +70,8 @@ def _document(row: tables.Document) -> Document:
         tags=row.tags,
         area=row.area,
         state=tables.State(row.state),
-        has_pdf=row.pdf_digest is not None,
+        has_pdf=row.original_kind == "pdf",
+        original_kind=row.original_kind,
         passages=row.passages,
         created_at=row.created_at,
     )
@@ -83,12 +87,18 @@ async def documents(
     actor: Actor,
     area: str | None = None,
     named: Annotated[str, strawberry.argument(description="Part of the code or the title.")] = "",
-    after: Annotated[str, strawberry.argument(description="The last code of the previous page.")] = "",
-    first: int = 100,
-) -> list[Document]:
-    """The documents in force that the caller reads, by code. At most 500 at a time."""
-    rows = await library.list_documents(work, actor, area=area, named=named, after=after, limit=first)
-    return list(map(_document, rows))
+    first: int = 25,
+    after: str | None = None,
+) -> Connection[Document]:
+    """The documents in force that the caller reads, by code."""
+    page = await library.list_documents(work, actor, area=area, named=named, first=first, after=after)
+    return connection(page, _document)
+
+
+@query(DOCS_READ)
+async def document_areas(work: Work, actor: Actor) -> list[str]:
+    """Those that the caller reads."""
+    return await library.readable_areas(work, actor)
 
 
 @query(DOCS_READ)
@@ -97,15 +107,19 @@ async def document(work: Work, actor: Actor, code: str) -> Document:
 
 
 @query(DOCS_MANAGE)
-async def document_versions(work: Work, actor: Actor, code: str) -> list[Document]:
+async def document_versions(
+    work: Work, actor: Actor, code: str, first: int = 25, after: str | None = None
+) -> Connection[Document]:
     """Every version of the code's family, newest first."""
-    return list(map(_document, await library.list_versions(work, actor, code)))
+    return connection(await library.list_versions(work, actor, code, first, after), _document)
 
 
 @query(DOCS_MANAGE)
-async def document_jobs(work: Work, actor: Actor, ids: list[UUID] | None = None) -> list[DocumentJob]:
-    """Those with these ids, or else the latest hundred."""
-    return _jobs(await jobs.list_jobs(work, actor, ids))
+async def document_jobs(
+    work: Work, actor: Actor, ids: list[UUID] | None = None, first: int = 25, after: str | None = None
+) -> Connection[DocumentJob]:
+    """Newest first: all, or those with these ids."""
+    return connection(await jobs.page_of_jobs(work, actor, ids, first, after), lambda job: DocumentJob(**vars(job)))
 
 
 @mutation(DOCS_MANAGE)
@@ -145,7 +159,7 @@ async def document_progress(runtime: Runtime, actor: Actor, ids: list[UUID]) -> 
 
 
 FIELDS = {
-    "Query": [documents, document, document_versions, document_jobs],
+    "Query": [documents, document, document_areas, document_versions, document_jobs],
     "Mutation": [load_document, reindex_documents, move_document, retire_document],
     "Subscription": [document_progress],
 }

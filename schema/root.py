@@ -6,6 +6,7 @@ from schema import (
     audit,
     chat,
     conversations,
+    conversions,
     documents,
     identity,
     organisations,
@@ -15,6 +16,7 @@ from schema import (
     search,
     sqltools,
     sso,
+    syncs,
     usage,
 )
 from schema.limits import EXTENSIONS, LimitedSchema
@@ -32,6 +34,8 @@ MODULES = [
     providers,
     usage,
     documents,
+    conversions,
+    syncs,
     search,
     sqltools,
 ]

@@ -10,9 +10,10 @@ import typer
 
 from api.cli.output import AsOption, JsonOption, show
 from api.cli.session import with_actor, with_runtime
-from infra.errors import Unavailable
+from api.cli.syncs import sync
 
 if TYPE_CHECKING:
+    from relevo.conversions.tables import Conversion
     from relevo.documents.folders import Load
     from relevo.documents.jobs import Job
     from relevo.documents.tables import Document
@@ -20,9 +21,8 @@ if TYPE_CHECKING:
     from relevo.runtime import Runtime, Work
 
 docs = typer.Typer(help="Load and manage documents.", no_args_is_help=True)
+docs.add_typer(sync, name="sync")
 
-# Long enough for a worker that is starting, or for one to replace another.
-WORKER_PATIENCE_SECONDS = 8
 SKIPPED_SHOWN = 10
 
 
@@ -34,14 +34,22 @@ def load(
     acting_as: AsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Load a Markdown file, or all that are under a folder."""
+    """Load a Markdown, PDF, DOCX, PPTX, XLSX, CSV, HTML or text file, or all that are under a folder."""
+    from api.cli.progress import bars, watch_conversions, watch_jobs
     from relevo.documents.folders import load_path
 
     async def body(runtime: "Runtime") -> dict[str, Any]:
-        actor = await _actor(runtime, acting_as)
-        loaded = await load_path(runtime, actor, path, area)
-        ids = [file.job_id for file in loaded.files.values() if file.job_id]
-        return _report(loaded, await _follow(runtime, actor, ids) if wait and ids else [])
+        actor = await actor_of(runtime, acting_as)
+        with bars() as draw:
+            loaded = await load_path(runtime, actor, path, area, lambda *counts: draw({"Files stored": counts}))
+            if not wait:
+                return _report(loaded, None, [])
+            files = loaded.files.values()
+            converted = await watch_conversions(
+                runtime, actor, [f.conversion_id for f in files if f.conversion_id], draw
+            )
+            ids = [*(file.job_id for file in files), *(conversion.job_id for conversion in converted)]
+            return _report(loaded, converted, await watch_jobs(runtime, actor, list(filter(None, ids)), draw))
 
     report = with_runtime(body)
     show(report, as_json, _report_text(report))
@@ -52,14 +60,14 @@ def load(
 @docs.command("list")
 def list_(area: str | None = None, acting_as: AsOption = None, as_json: JsonOption = False) -> None:
     """List the documents in force."""
-    from relevo.documents.library import MAX_PAGE, list_documents
+    from relevo.documents.library import list_documents
 
     async def body(work: "Work", actor: "Actor") -> list["Document"]:
-        found: list[Document] = []
-        while page := await list_documents(
-            work, actor, area=area, after=found[-1].code if found else "", limit=MAX_PAGE
-        ):
-            found += page
+        page = await list_documents(work, actor, area=area)
+        found = list(page.items)
+        while page.has_more:
+            page = await list_documents(work, actor, area=area, after=page.cursors[-1])
+            found += page.items
         return found
 
     documents = with_actor(acting_as, body)
@@ -92,13 +100,15 @@ def reindex(
     as_json: JsonOption = False,
 ) -> None:
     """Index the stored Markdown again."""
+    from api.cli.progress import bars, watch_jobs
     from relevo.documents import library
 
     async def body(runtime: "Runtime") -> list["Job"]:
-        actor = await _actor(runtime, acting_as)
+        actor = await actor_of(runtime, acting_as)
         async with runtime.work() as work:
             ids = await library.reindex(work, actor, code)
-        return await _follow(runtime, actor, ids)
+        with bars() as draw:
+            return await watch_jobs(runtime, actor, ids, draw)
 
     jobs = with_runtime(body)
     failed = sum(job.status == "failed" for job in jobs)
@@ -121,63 +131,41 @@ def search(query: str, limit: int = 10, acting_as: AsOption = None, as_json: Jso
     show({"results": [asdict(found) for found in results]}, as_json, "\n\n".join(blocks) or "Nothing was found.")
 
 
-async def _actor(runtime: "Runtime", email: str | None) -> "Actor":
+async def actor_of(runtime: "Runtime", email: str | None) -> "Actor":
     from relevo.identity.rights import local_actor
 
     async with runtime.work(atomic=False) as work:
         return await local_actor(work, email)
 
 
-async def _follow(runtime: "Runtime", actor: "Actor", ids: list[UUID]) -> list["Job"]:
-    from contextlib import aclosing
-    from time import monotonic
-
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from relevo.documents.jobs import follow_jobs, has_worker
-
-    console = Console(stderr=True)
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    latest: list[Job] = []
-    changed_at = monotonic()
-    with Progress(*columns, console=console, refresh_per_second=2, disable=not console.is_terminal) as progress:
-        words = progress.add_task("Documents searchable by words", total=len(ids))
-        meaning = progress.add_task("Passages searchable by meaning", total=None)
-        async with aclosing(follow_jobs(runtime, actor, ids)) as updates:
-            async for jobs in updates:
-                if jobs != latest:
-                    latest, changed_at = jobs, monotonic()
-                elif monotonic() - changed_at > WORKER_PATIENCE_SECONDS and not await has_worker(runtime):
-                    raise Unavailable(
-                        "No worker is running. The files are saved, and will be indexed as soon as one starts: "
-                        "run `relevo up` or `relevo worker`."
-                    )
-                progress.update(words, completed=sum(job.status != "queued" for job in jobs))
-                progress.update(
-                    meaning,
-                    completed=sum(job.embedded for job in jobs),
-                    total=sum(job.passages for job in jobs) or None,
-                )
-    return latest
-
-
-def _report(loaded: "Load", jobs: list["Job"]) -> dict[str, Any]:
+def _report(loaded: "Load", conversions: list["Conversion"] | None, jobs: list["Job"]) -> dict[str, Any]:
+    """`conversions` is None when they were not waited for."""
+    converted = {conversion.id: conversion for conversion in conversions or ()}
     by_id: dict[UUID | None, Job] = {job.id: job for job in jobs}
     files = []
     for path, file in sorted(loaded.files.items()):
-        job = by_id.get(file.job_id)
-        if file.error or (job and job.status == "failed"):
+        code, job_id, unchanged, warnings = file.code, file.job_id, file.unchanged, []
+        failure = str(file.error) if file.error else None
+        if file.conversion_id and conversions is not None:
+            if conversion := converted.get(file.conversion_id):
+                code, job_id, unchanged = conversion.code or "", conversion.job_id, conversion.unchanged
+                failure = conversion.failure["en"] if conversion.failure else None
+                warnings = [warning["en"] for warning in conversion.warnings]
+            else:
+                failure = "Its conversion was cancelled."
+        job = by_id.get(job_id)
+        if failure or (job and job.status == "failed"):
             status = "failed"
         else:
-            status = "unchanged" if file.unchanged else "loaded" if job else "queued"
+            status = "unchanged" if unchanged else "queued" if conversions is None else "loaded"
         files.append(
             {
                 "path": _printable(path),
-                "code": file.code or None,
+                "code": code or None,
                 "status": status,
                 "passages": job.passages if job else None,
-                "reason": str(file.error) if file.error else job.reason if job else None,
+                "reason": failure or (job.reason if job else None),
+                "warnings": warnings,
             }
         )
     counts = {
@@ -191,7 +179,8 @@ def _printable(path: Path) -> str:
 
 
 def _report_text(report: dict[str, Any]) -> str:
-    lines = [f"Skipped {path}: not Markdown." for path in report["skipped"][:SKIPPED_SHOWN]]
+    lines = [f"Skipped {path}: not a kind of file that Relevo reads." for path in report["skipped"][:SKIPPED_SHOWN]]
+    lines += [f"Warning for {file['path']}: {warning}" for file in report["files"] for warning in file["warnings"]]
     lines += [
         f"{'Failed' if file['status'] == 'failed' else 'Loaded'} {file['path']}: {file['reason']}"
         for file in report["files"]

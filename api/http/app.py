@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI
 
-from api.http import auth, chat, exports, graphql, health, panel, people, sso
+from api.http import attachments, auth, chat, documents, exports, graphql, health, panel, people, sso
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.sessions import Sessions
@@ -13,9 +13,11 @@ def make_app(runtime: Runtime) -> FastAPI:
     # The stock documentation pages load their scripts from another site.
     app = FastAPI(title="Relevo", docs_url=None, redoc_url=None)
     app.state.runtime = runtime
-    for module in (graphql, auth, sso, people, chat, exports, health, panel):
+    for module in (graphql, auth, sso, people, chat, exports, attachments, documents, health, panel):
         app.include_router(module.router)
     map_errors(app)
-    app.add_middleware(BodyLimit, larger={**people.BODY_LIMITS})
+    app.add_middleware(
+        BodyLimit, larger={**people.BODY_LIMITS, **attachments.BODY_LIMITS, **documents.body_limits(runtime.settings)}
+    )
     app.add_middleware(Sessions, runtime=runtime)
     return app

@@ -28,6 +28,7 @@ class Message(BaseModel):
     scope: str | None = None
     request_id: str | None = None
     quick_action: str | None = None
+    attachments: list[UUID] = []
 
 
 @router.post("/send")

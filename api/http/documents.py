@@ -1,57 +1,108 @@
 """Uploads and downloads. Everything else about documents is in GraphQL."""
 
 import asyncio
-from urllib.parse import quote
+from pathlib import PurePath
 from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import UploadFile
 
-from api.http.caller import acting
+from api.http.caller import acting, runtime_of
 from api.http.envelope import ok
+from api.http.files import download, page_picture, uploaded
 from infra.errors import Invalid
+from infra.settings import Settings
+from relevo.conversions import intake, review
 from relevo.documents import library
 from relevo.documents.access import DOCS_MANAGE
-from relevo.documents.drafts import read_draft
-from relevo.documents.limits import MAX_MARKDOWN_BYTES, MAX_PDF_BYTES
-from relevo.documents.originals import Kind
+from relevo.documents.drafts import check_size, is_markdown, read_draft, read_original
+from relevo.documents.limits import MAX_MARKDOWN_BYTES
 from relevo.documents.submission import submit_one
 
-router = APIRouter()
+router = APIRouter(prefix="/docs")
 
-BODY_LIMITS = {"/docs": MAX_MARKDOWN_BYTES + MAX_PDF_BYTES + 1_000_000}
+_FORM_BYTES = 1_000_000
 
 
-@router.post("/docs")
+def body_limits(settings: Settings) -> dict[str, int]:
+    file = settings.max_file_mb * 2**20 + _FORM_BYTES
+    return {"/docs": file + MAX_MARKDOWN_BYTES, "/docs/conversions": file, "/docs/conversions/text": MAX_MARKDOWN_BYTES}
+
+
+@router.post("")
 async def upload(request: Request) -> Response:
-    """A form with the file `document`, and optionally the PDF `original` and the fields `area` and `code`."""
-    # Before the body is read, so that only those who may upload can make the server store one.
-    async with acting(request, atomic=False) as (_, actor):
-        actor.require(DOCS_MANAGE)
-    async with request.form(max_files=2, max_fields=10) as form:
-        document, original, area, code = map(form.get, ("document", "original", "area", "code"))
-        if not isinstance(document, UploadFile) or isinstance(area, UploadFile) or isinstance(code, UploadFile):
-            raise Invalid(
-                "Send a multipart form with the Markdown file in `document`.",
-                es="Envía un formulario multipart con el archivo Markdown en `document`.",
+    """A form with the file `document`, and optionally `area`, `code` and a Markdown file's PDF `original`."""
+    runtime = runtime_of(request)
+    async with uploaded(request, DOCS_MANAGE, "document") as form:
+        area, code, pdf = form.text("area"), form.text("code"), form.other_file("original")
+        if PurePath(form.name).suffix and not is_markdown(form.name):
+            submitted = await intake.convert(
+                runtime, form.actor, form.name, form.file, reviewed=False, area=area, code=code
             )
-        # A browser sends an empty part for a file input that was left blank.
-        pdf = (await original.read() or None) if isinstance(original, UploadFile) else None
-        content = await document.read()
-    draft = await asyncio.to_thread(read_draft, document.filename or "", content, area=area, code=code, pdf=pdf)
-    async with acting(request) as (work, actor):
-        submitted = await submit_one(work, actor, draft)
-    data = {"code": submitted.code, "unchanged": submitted.unchanged, "job_id": submitted.job_id}
-    return ok(data, 202 if submitted.job_id else 200)
-
-
-@router.get("/docs/{code:path}/original")
-async def download(request: Request, code: str, kind: Kind = "md", version: UUID | None = None) -> Response:
-    async with acting(request, atomic=False) as (work, actor):
-        original = await library.download(work, actor, code, kind, version)
-    headers = {
-        "content-disposition": f"attachment; filename*=UTF-8''{quote(original.name, safe='')}",
-        "x-content-type-options": "nosniff",
-        "cache-control": "private, no-store",
+        else:
+            check_size(form.size, MAX_MARKDOWN_BYTES)
+            original = await asyncio.to_thread(read_original, "pdf", pdf, runtime.settings.max_file_mb) if pdf else None
+            draft = await asyncio.to_thread(
+                lambda: read_draft(form.name, form.file.read(), area=area, code=code, original=original)
+            )
+            async with acting(request) as (work, actor):
+                submitted = await submit_one(work, actor, draft)
+    data = {
+        "code": submitted.code or None,
+        "unchanged": submitted.unchanged,
+        "job_id": submitted.job_id,
+        "conversion_id": submitted.conversion_id,
     }
-    return Response(original.content, media_type=original.media_type, headers=headers)
+    return ok(data, 202 if submitted.job_id or submitted.conversion_id else 200)
+
+
+@router.post("/conversions")
+async def convert_for_review(request: Request) -> Response:
+    """A form with the file `original`, and optionally `area` and `code`."""
+    async with uploaded(request, DOCS_MANAGE, "original") as form:
+        area, code = form.text("area"), form.text("code")
+        submitted = await intake.convert(
+            runtime_of(request), form.actor, form.name, form.file, reviewed=True, area=area, code=code
+        )
+    return ok({"conversion_id": submitted.conversion_id}, 202)
+
+
+@router.put("/conversions/text")
+async def save_text(request: Request, id: UUID) -> Response:
+    """The edited Markdown as the body, for a text that is too long for GraphQL."""
+    async with acting(request, atomic=False) as (work, actor):
+        await review.get_conversion(work, actor, id)
+    try:
+        markdown = (await request.body()).decode()
+    except UnicodeDecodeError:
+        raise Invalid("Send the text as UTF-8.", es="Envía el texto como UTF-8.") from None
+    async with acting(request) as (work, actor):
+        await review.revise(work, actor, id, markdown=markdown)
+    return ok({"conversion_id": id})
+
+
+@router.get("/conversions/{id:uuid}/original")
+async def conversion_original(request: Request, id: UUID) -> Response:
+    async with acting(request, atomic=False) as (work, actor):
+        conversion = await review.get_conversion(work, actor, id)
+    return await download(request, conversion.key, conversion.name)
+
+
+@router.get("/conversions/{id:uuid}/pages/{number:int}")
+async def conversion_page(request: Request, id: UUID, number: int) -> Response:
+    async with acting(request, atomic=False) as (work, actor):
+        conversion = await review.get_conversion(work, actor, id)
+    return await page_picture(request, conversion.key, number)
+
+
+@router.get("/{code:path}/original")
+async def original(request: Request, code: str, kind: library.Wanted = "md", version: UUID | None = None) -> Response:
+    async with acting(request, atomic=False) as (work, actor):
+        file = await library.download(work, actor, code, kind, version)
+    return await download(request, file.key, file.name)
+
+
+@router.get("/{code:path}/pages/{number:int}")
+async def page(request: Request, code: str, number: int) -> Response:
+    async with acting(request, atomic=False) as (work, actor):
+        file = await library.download(work, actor, code, "pdf")
+    return await page_picture(request, file.key, number)

@@ -1,6 +1,7 @@
 """Direct mode: with no model, a turn searches for the question and quotes what it finds."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import orjson
 
@@ -8,6 +9,7 @@ from infra.errors import Language
 from infra.models.types import ToolCall
 from relevo.chat import result_table, wording
 from relevo.chat.assistant import Assistant
+from relevo.chat.attached import READ_PDF, Attached
 from relevo.chat.journal import Claimed, Pen
 from relevo.chat.transcript import Request, Result, Round, Said
 from relevo.chat.writer import Writer
@@ -19,32 +21,51 @@ QUERY_CHARACTERS = 1000
 
 
 async def direct_step(
-    work: Work, pen: Pen, turn: Claimed, actor: Actor, assistant: Assistant, rounds: Sequence[Round], reason: str
+    work: Work,
+    pen: Pen,
+    turn: Claimed,
+    actor: Actor,
+    assistant: Assistant,
+    rounds: Sequence[Round],
+    reason: str,
+    attached: Attached,
 ) -> int:
-    """Returns how many tool calls it asked for: one to search, unless a quick action has, then none.
+    """Returns how many tool calls it asked for: those that search, unless a quick action has, then none.
 
     What a model wrote is withdrawn."""
     writer = Writer(pen, turn.conversation_id, actor.language, rounds, Said(), turn.shown)
     lookups = [round for round in rounds if round.request.direct or round.request.quick]
     if not lookups:
-        arguments = orjson.dumps({"query": turn.question[:QUERY_CHARACTERS]}).decode()
-        call = ToolCall(f"direct_{pen.step}", assistant.direct_tool, arguments)
-        await writer.request_tools(work, Request(calls=[call], direct=reason))
-        return 1
+        calls = _lookups(pen, turn, assistant, attached)
+        await writer.request_tools(work, Request(calls=calls, direct=reason))
+        return len(calls)
     notice = wording.aside(f"{reason} {wording.phrase('direct', actor.language)}")
-    writer.write("\n\n".join([notice, *_findings(writer, lookups[0].results[0], actor.language)]))
+    writer.write("\n\n".join([notice, *_findings(writer, list(lookups[0].results.values()), actor.language)]))
     await writer.end(work, Request(calls=[], direct=reason))
     return 0
 
 
-def _findings(writer: Writer, result: Result, language: Language) -> list[str]:
-    found = orjson.loads(result.content)
-    if not result.ok:
-        return [wording.literal(found["message"])]
-    if "rows" in found:
-        return result_table.paragraphs(found, writer.citations.cite(found["id"]), language)
+def _lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -> list[ToolCall]:
+    """A message with attachments is about them. A later one may be about them or about anything else."""
+    query = {"query": turn.question[:QUERY_CHARACTERS]}
+    own = {file["id"] for file in turn.attachments}
+    files = [file for file in attached.readable if READ_PDF in assistant.tools and (not own or str(file.id) in own)]
+    wanted = [(READ_PDF, {**query, "attachment": str(file.id)}) for file in files]
+    wanted += [] if own and files else [(assistant.direct_tool, query)]
+    return [
+        ToolCall(f"direct_{pen.step}_{index}", tool, orjson.dumps(arguments).decode())
+        for index, (tool, arguments) in enumerate(wanted)
+    ]
+
+
+def _findings(writer: Writer, results: Sequence[Result], language: Language) -> list[str]:
+    found = [orjson.loads(result.content) for result in results if result.ok]
+    if not found:
+        return [wording.literal(orjson.loads(results[0].content)["message"])]
+    hits = [hit for rank in zip_longest(*(one["results"] for one in found)) for hit in rank if hit]
     quotations = [
         wording.quotation(writer.sources[hit["id"]], hit["text"], writer.citations.cite(hit["id"]))
-        for hit in found["results"][:QUOTED_PASSAGES]
+        for hit in hits[: max(QUOTED_PASSAGES, len(found))]
     ]
+    quotations += [wording.aside(one["note"]) for one in found if quotations and one.get("note")]
     return [wording.phrase("passages" if quotations else "nothing", language), *quotations]

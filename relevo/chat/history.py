@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from sqlalchemy import bindparam, select
@@ -17,7 +18,7 @@ REMEMBERED_TURNS = 30
 _WITHHELD = "(This answer drew on a source that is no longer available. Look it up again if it is needed.)"
 
 _EARLIER = (
-    select(Turn.question, Turn.answer, Turn.sources)
+    select(Turn.question, Turn.answer, Turn.sources, Turn.attachments)
     .where(
         Turn.conversation_id == bindparam("conversation_id"),
         Turn.position < bindparam("position"),
@@ -33,6 +34,7 @@ _EARLIER = (
 class PastTurn:
     exchange: Exchange
     sources: list[Source]
+    attachments: list[dict[str, Any]]
 
 
 async def load_history(work: Work, conversation_id: UUID, position: int) -> list[PastTurn]:
@@ -43,8 +45,9 @@ async def load_history(work: Work, conversation_id: UUID, position: int) -> list
         PastTurn(
             Exchange(question, without_citations(answer, sum(bool(source["number"]) for source in sources))),
             list(map(as_source, sources)),
+            attachments,
         )
-        for question, answer, sources in reversed(rows.all())
+        for question, answer, sources, attachments in reversed(rows.all())
     ]
 
 

@@ -46,6 +46,7 @@ class Claimed:
     shown: int
     assistant: str
     first_call: dict[str, Any] | None
+    attachments: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ _CLAIM = text("""
     WHERE turns.id = :id AND status = 'running' AND (step, attempt) < (:step, :attempt)
       AND conversations.id = conversation_id
     RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant,
-        first_call
+        first_call, attachments
 """)
 
 

@@ -13,6 +13,7 @@ from infra.errors import RateLimited, RelevoError, Unavailable
 from infra.models.types import Completion, Endpoint, Message, ToolCall, ToolSpec, WindowExceeded
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, Assistant
+from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step
 from relevo.chat.history import load_history, still_readable
 from relevo.chat.journal import Pen
@@ -94,6 +95,8 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         earlier = (source for exchange in past for source in exchange.sources)
         hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])
         withhold(rounds, {tool.name for tool in tools}, hidden)
+        attached = await attached_to(work, actor, [*(f for one in past for f in one.attachments), *turn.attachments])
+        tools = [tool for tool in tools if tool.name != READ_PDF or attached.readable]
 
         writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
         if turn.first_call and not rounds:
@@ -101,10 +104,12 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
             return StepOutcome(1)
         model = step.give_up or (rounds and rounds[-1].request.direct) or await _model_or_why_not(work, actor)
         if isinstance(model, str):
-            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model))
+            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model, attached))
 
     specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if step.may_call_tools]
-    brief = _Brief(_system_prompt(assistant, actor), still_readable(past, hidden), turn.question, rounds, specs)
+    brief = _Brief(
+        _system_prompt(assistant, actor), still_readable(past, hidden), attached.told(turn.question), rounds, specs
+    )
     return await _model_step(runtime, actor, model, turn.channel, brief, writer)
 
 

@@ -56,6 +56,8 @@ class Turn(Base):
     question: Mapped[str]
     # A quick action's `{name, arguments}`.
     first_call: Mapped[dict[str, Any] | None]
+    # Each is `{id, name}`, and stays when the file has expired.
+    attachments: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
     # A later turn regenerated it.
     is_replaced: Mapped[bool] = mapped_column(server_default=false())
     status: Mapped[str] = mapped_column(server_default=TurnStatus.RUNNING.value)

@@ -1,5 +1,6 @@
 """Starting, stopping and failing a turn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -12,6 +13,7 @@ from infra.errors import Conflict, Invalid, NotFound, TooLarge
 from infra.signals import announcement
 from infra.temporal import Queue
 from infra.text import storable, visible
+from relevo.attachments.service import use
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, GENERAL
 from relevo.chat.conversations import get_conversation, title_from, with_words
@@ -40,11 +42,11 @@ _START = text("""
     ), turn AS (
         INSERT INTO turns (
             id, organisation_id, conversation_id, person_id, position, request_id, channel, question, first_call,
-            last_event
+            attachments, last_event
         )
         VALUES (
             :id, :organisation_id, :conversation_id, :person_id, :position, :request_id, :channel, :question,
-            CAST(:first_call AS jsonb), 1
+            CAST(:first_call AS jsonb), CAST(:attachments AS jsonb), 1
         )
         RETURNING id, conversation_id
     )
@@ -62,6 +64,7 @@ class Question:
     # Chosen by the client. Sending it again returns the turn that it already made.
     request_id: str | None = None
     quick_action: str | None = None
+    attachments: Sequence[UUID] = ()
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,7 @@ async def start_turn(
     if question.quick_action:
         action = await get_quick_action(work, actor, assistant, question.quick_action)
         first_call = {"name": action.tool, "arguments": orjson.dumps(action.arguments).decode()}
+    attached = [{"id": file.id, "name": file.name} for file in await use(work, actor, question.attachments)]
     started = Started(uuid4(), question.conversation_id or uuid4())
     await work.db.execute(
         _START,
@@ -107,6 +111,7 @@ async def start_turn(
             "channel": channel,
             "question": message,
             "words": with_words(words, message),
+            "attachments": orjson.dumps(attached).decode(),
             "first_call": first_call and orjson.dumps(first_call).decode(),
         },
     )
@@ -121,7 +126,8 @@ async def start_turn(
 async def regenerate_turn(work: Work, actor: Actor, turn_id: UUID, request_id: str | None) -> Started:
     """Asks a conversation's last question again. The new turn takes its place, and counts towards the quota."""
     turn = await get_turn(work, actor, turn_id)
-    again = Question(turn.question, turn.conversation_id, request_id=request_id)
+    attachments = [UUID(file["id"]) for file in turn.attachments]
+    again = Question(turn.question, turn.conversation_id, request_id=request_id, attachments=attachments)
     started = await start_turn(work, actor, again, first_call=turn.first_call)
     if (await get_turn(work, actor, started.turn_id)).position != turn.position + 1:
         raise Conflict("Only the last reply can be regenerated.", es="Solo se puede regenerar la última respuesta.")

@@ -1,22 +1,40 @@
 """Loading a file, or all that are under a folder, from this machine."""
 
+import asyncio
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from stat import S_ISREG
 
-from infra.errors import Conflict, Invalid, NotFound, RelevoError
+from infra.errors import Conflict, Invalid, NotFound, RelevoError, Unavailable
+from infra.settings import Settings
+from relevo.conversions.intake import convert
+from relevo.converters.kinds import EXTENSIONS, kind_of
 from relevo.documents.access import DOCS_MANAGE
-from relevo.documents.drafts import Draft, check_size, read_draft
-from relevo.documents.limits import MAX_MARKDOWN_BYTES, MAX_PDF_BYTES
+from relevo.documents.drafts import Draft, check_size, code_from, is_markdown, read_draft, read_original
+from relevo.documents.limits import MAX_MARKDOWN_BYTES
 from relevo.documents.submission import Submitted, submit
 from relevo.documents.versions import family_of, number_of
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime
 
-MARKDOWN = (".md", ".markdown")
 BATCH_FILES = 100
 BATCH_BYTES = 50_000_000
+
+# Which file has each version of each family.
+Claims = Mapping[tuple[str, int], Path]
+
+
+@dataclass(frozen=True)
+class Found:
+    """`name` is what people know it by, and `path` where its bytes are. `folder` is as in `read_draft`."""
+
+    name: Path
+    path: Path
+    folder: str
+    pdf: Path | None = None
 
 
 @dataclass
@@ -26,72 +44,120 @@ class Load:
     skipped: list[Path] = field(default_factory=list)
 
 
-async def load_path(runtime: Runtime, actor: Actor, path: Path, area: str | None) -> Load:
-    """Commits batch by batch, so indexing begins while files are still being read."""
+async def load_path(
+    runtime: Runtime, actor: Actor, path: Path, area: str | None, on_progress: Callable[[int, int], None] | None = None
+) -> Load:
+    """`on_progress` is told how many files have been taken in, and of how many."""
     actor.require(DOCS_MANAGE)
     load = Load()
-    pdfs = _find(path, load)
-    for batch in _batches(_in_version_order(pdfs, area, load), pdfs, area, load):
-        async with runtime.work() as work:
-            load.files.update(zip(batch, await submit(work, actor, list(batch.values())), strict=True))
+    found = _find(path, load)
+    load.files |= await load_files(runtime, actor, found, area, {}, on_progress)
     return load
 
 
-def _find(path: Path, load: Load) -> dict[Path, Path | None]:
-    """Each Markdown file, with the PDF of the same name beside it if there is one."""
-    if not path.exists():
-        raise NotFound(f"There is no file or folder at {path}.")
-    files = sorted(_walk(path, load)) if path.is_dir() else [path]
-    beside = files if path.is_dir() else [pdf for pdf in map(path.with_suffix, (".pdf", ".PDF")) if pdf.exists()]
-    pdfs = {file.with_suffix(""): file for file in beside if file.suffix.lower() == ".pdf"}
-    found = {
-        file: pdfs.get(file.with_suffix("")) for file in files if file.suffix.lower() in MARKDOWN and not file.is_dir()
-    }
-    if not found:
-        raise Invalid(f"There is no Markdown file (.md) at {path}.")
-    used = {*found, *found.values()}
-    load.skipped = [file for file in files if file not in used]
-    return found
+async def load_files(
+    runtime: Runtime,
+    actor: Actor,
+    files: Sequence[Found],
+    area: str | None,
+    claims: Claims,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> dict[Path, Submitted]:
+    """An outcome for each name. Commits as it goes, so indexing begins while files are still being read."""
+    outcomes: dict[Path, Submitted] = {}
+    told = on_progress or (lambda *_: None)
+    markdown = [file for file in files if is_markdown(file.name.name)]
+    ordered = await asyncio.to_thread(_in_version_order, markdown, area, claims, outcomes)
+    batches = _batches(runtime.settings, ordered, area, outcomes)
+    while batch := await asyncio.to_thread(lambda: next(batches, None)):
+        async with runtime.work() as work:
+            outcomes.update(zip(batch, await submit(work, actor, list(batch.values())), strict=True))
+        told(len(outcomes), len(files))
+    others = [file for file in files if not is_markdown(file.name.name)]
+    for file in sorted(others, key=lambda file: number_of(code_from(file.name.name))):
+        with _reported(file, outcomes):
+            outcomes[file.name] = await convert(
+                runtime, actor, file.name.name, _ordinary(file.path), reviewed=False, area=area, folder=file.folder
+            )
+        told(len(outcomes), len(files))
+    return outcomes
 
 
-def _walk(folder: Path, load: Load) -> Iterator[Path]:
+def paired(files: Iterable[Path]) -> dict[Path, Path | None]:
+    """Those that can be loaded. A PDF beside a Markdown file of the same name is that file's original."""
+    loadable = sorted(file for file in files if is_markdown(file.name) or kind_of(file.name))
+    pdfs = {file.with_suffix(""): file for file in loadable if file.suffix.lower() == ".pdf"}
+    pairs = {file: pdfs.get(file.with_suffix("")) if is_markdown(file.name) else None for file in loadable}
+    originals = set(pairs.values())
+    return {file: pdf for file, pdf in pairs.items() if file not in originals}
+
+
+def is_hidden(name: str) -> bool:
+    """Office leaves a file that begins with ~$ beside each one that it has open."""
+    return name.startswith((".", "~$"))
+
+
+def walk(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
     """Leaves out what is hidden. A link to a folder is listed, not followed."""
-
-    def unreadable(error: OSError) -> None:
-        load.files[Path(error.filename)] = Submitted("", error=_unreadable(error))
-
-    for parent, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(parent, name) for name in names if not name.startswith("."))
+    for parent, folders, names in os.walk(folder, onerror=on_error):
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        yield from (Path(parent, name) for name in names if not is_hidden(name))
         yield from (link for name in folders if (link := Path(parent, name)).is_symlink())
 
 
-def _in_version_order(pdfs: dict[Path, Path | None], area: str | None, load: Load) -> list[Path]:
+def unreadable(error: OSError) -> RelevoError:
+    return Invalid(f"It can't be read: {error.strerror}.", es=f"No se puede leer: {error.strerror}.")
+
+
+def _find(path: Path, load: Load) -> list[Found]:
+    def report(error: OSError) -> None:
+        load.files[Path(error.filename)] = Submitted("", error=unreadable(error))
+
+    if not path.exists():
+        raise NotFound(f"There is no file or folder at {path}.")
+    if path.is_dir():
+        files = sorted(walk(path, report))
+    else:
+        beside = map(path.with_suffix, (".pdf", ".PDF") if is_markdown(path.name) else ())
+        files = [path, *[pdf for pdf in beside if pdf.exists()][:1]]
+    if not (pairs := paired(files)):
+        raise Invalid(f"There is nothing to load at {path}. Relevo reads: .md, {', '.join(sorted(EXTENSIONS))}.")
+    used = {*pairs, *pairs.values()}
+    load.skipped = [file for file in files if file not in used]
+    return [Found(file, file, str(file.parent.resolve()), pdf) for file, pdf in pairs.items()]
+
+
+def _in_version_order(
+    files: list[Found], area: str | None, claims: Claims, outcomes: dict[Path, Submitted]
+) -> list[Found]:
     """Oldest versions first, whatever the files are called. Two files can't both be one version."""
-    numbers: dict[Path, int] = {}
-    claimed: dict[tuple[str, int], tuple[Path, str]] = {}
-    for file in pdfs:
-        if not (draft := _read(file, None, area, load)):
-            continue
-        number = number_of(draft.code)
-        first, digest = claimed.setdefault((draft.origin or family_of(draft.code), number), (file, draft.digest))
-        if digest == draft.digest:
+    numbers: dict[Found, int] = {}
+    claimed = {version: (name, "") for version, name in claims.items()}
+    for file in files:
+        with _reported(file, outcomes):
+            draft = _read(file, area)
+            number = number_of(draft.code)
+            version = (draft.origin or family_of(draft.code), number)
+            first, digest = claimed.setdefault(version, (file.name, draft.digest))
+            if digest != draft.digest:
+                raise Conflict(
+                    f"{first} has the same code, {draft.code}. Give each file its own code or version.",
+                    es=f"{first} tiene el mismo código, {draft.code}. Da a cada archivo su código o su versión.",
+                )
             numbers[file] = number
-        else:
-            error = Conflict(f"{first} has the same code, {draft.code}. Give each file its own code or version.")
-            load.files[file] = Submitted(draft.code, error=error)
     return sorted(numbers, key=numbers.__getitem__)
 
 
 def _batches(
-    files: list[Path], pdfs: dict[Path, Path | None], area: str | None, load: Load
+    settings: Settings, files: list[Found], area: str | None, outcomes: dict[Path, Submitted]
 ) -> Iterator[dict[Path, Draft]]:
     batch: dict[Path, Draft] = {}
     size = 0
     for file in files:
-        if draft := _read(file, pdfs[file], area, load):
-            batch[file] = draft
-            size += len(draft.content) + len(draft.pdf or b"")
+        with _reported(file, outcomes):
+            original = read_original("pdf", _ordinary(file.pdf), settings.max_file_mb) if file.pdf else None
+            batch[file.name] = replace(_read(file, area), original=original)
+            size += sum(path.stat().st_size for path in (file.path, file.pdf) if path)
         if len(batch) == BATCH_FILES or size >= BATCH_BYTES:
             yield batch
             batch, size = {}, 0
@@ -99,24 +165,23 @@ def _batches(
         yield batch
 
 
-def _read(file: Path, pdf: Path | None, area: str | None, load: Load) -> Draft | None:
+def _read(file: Found, area: str | None) -> Draft:
+    check_size(_ordinary(file.path).stat().st_size, MAX_MARKDOWN_BYTES)
+    return read_draft(file.name.name, file.path.read_bytes(), area=area, folder=file.folder)
+
+
+def _ordinary(path: Path) -> Path:
+    if not S_ISREG(path.stat().st_mode):
+        raise Invalid("It is not an ordinary file.", es="No es un archivo normal.")
+    return path
+
+
+@contextmanager
+def _reported(file: Found, outcomes: dict[Path, Submitted]) -> Iterator[None]:
+    """One bad file does not hold up the others. An outage stops them all."""
     try:
-        content, original = _bytes(file, MAX_MARKDOWN_BYTES), _bytes(pdf, MAX_PDF_BYTES) if pdf else None
-        return read_draft(file.name, content, area=area, folder=str(file.parent.resolve()), pdf=original)
-    except RelevoError as error:
-        load.files[file] = Submitted("", error=error)
-        return None
-
-
-def _bytes(file: Path, limit: int) -> bytes:
-    try:
-        check_size(file.stat().st_size, limit)
-        if not file.is_file():
-            raise Invalid("It is not an ordinary file.")
-        return file.read_bytes()
-    except OSError as error:
-        raise _unreadable(error) from None
-
-
-def _unreadable(error: OSError) -> RelevoError:
-    return Invalid(f"It can't be read: {error.strerror}.")
+        yield
+    except Unavailable:
+        raise
+    except (RelevoError, OSError) as error:
+        outcomes[file.name] = Submitted("", error=error if isinstance(error, RelevoError) else unreadable(error))

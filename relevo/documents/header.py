@@ -83,6 +83,15 @@ def read_markdown(content: bytes) -> tuple[Header, str]:
     return _header(_entries(block, first_line)), above + text[closing.end() :]
 
 
+def write_markdown(header: Header, body: str) -> bytes:
+    """What `read_markdown` reads back. The header has a title, so nothing in the body can pass for a header."""
+    names = {"area": "area", "effective_date": "effective_date", "tags": "tags"}
+    values = {**vars(header), "tags": list(header.tags)}
+    entries = {names.get(field, f"doc_{field}"): value for field, value in values.items() if value}
+    block = yaml.safe_dump(entries, allow_unicode=True, sort_keys=False, width=MAX_HEADER_CHARACTERS)
+    return f"---\n{block}---\n\n{body}".encode(errors="ignore")
+
+
 def _entries(block: str, first_line: int) -> list[tuple[str, yaml.Node]]:
     if len(block) > MAX_HEADER_CHARACTERS:
         raise TooLarge(

@@ -1,28 +1,26 @@
 """Indexing jobs: queueing them, ending them, and following their progress."""
 
-import asyncio
-import time
 from collections.abc import AsyncGenerator, Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from sqlalchemy import ColumnElement, Uuid, any_, delete, func, insert, literal, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.orm import InstrumentedAttribute
 
 from infra.errors import RelevoError
 from infra.signals import announcement
 from infra.temporal import Queue, is_served
 from relevo.documents.access import DOCS_MANAGE, READABLE, reader
+from relevo.documents.following import follow
 from relevo.documents.tables import OPEN, Document, DocumentJob, State, Status
 from relevo.identity.actor import Actor
-from relevo.identity.rights import refresh_actor, rights_topic
 from relevo.outbox.service import request_workflow
+from relevo.paging import Page, page_of
 from relevo.runtime import Runtime, Work
 
 JOB_LIFE = timedelta(days=30)
-QUIET_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,7 @@ class Job:
     passages: int
     embedded: int
     reason: str | None
+    created_at: datetime
 
 
 async def queue_jobs(work: Work, organisation_id: int, documents: Sequence[UUID], *, cuts: bool) -> list[UUID]:
@@ -77,6 +76,11 @@ def _topic(organisation_id: int) -> str:
     return f"document-jobs:{organisation_id}"
 
 
+def among(column: InstrumentedAttribute[UUID], ids: Collection[UUID]) -> ColumnElement[bool]:
+    """One parameter, however many ids there are."""
+    return column == any_(literal(list(ids), ARRAY(Uuid)))
+
+
 async def list_jobs(work: Work, actor: Actor, ids: Collection[UUID] | None = None) -> list[Job]:
     """Those of `ids` that the actor may see, or else the latest hundred."""
     actor.require(DOCS_MANAGE)
@@ -90,33 +94,37 @@ async def list_jobs(work: Work, actor: Actor, ids: Collection[UUID] | None = Non
             Document.passages,
             Document.embedded,
             (DocumentJob.reason_es if actor.language == "es" else DocumentJob.reason).label("reason"),
+            DocumentJob.created_at,
         )
         .join(Document)
         .where(READABLE)
         .order_by(DocumentJob.created_at.desc(), Document.sequence)
     )
-    jobs = jobs.limit(100) if ids is None else jobs.where(DocumentJob.id == any_(literal(list(ids), ARRAY(Uuid))))
+    jobs = jobs.limit(100) if ids is None else jobs.where(among(DocumentJob.id, ids))
     rows = (await work.db.execute(jobs, reader(actor))).mappings()
     return [Job(**{**row, "status": Status(row["status"])}) for row in rows]
 
 
-async def follow_jobs(runtime: Runtime, actor: Actor, ids: Collection[UUID]) -> AsyncGenerator[list[Job], None]:
-    """Yields the jobs whenever they may have changed, and every few seconds, until all have ended."""
-    with runtime.signals.watch(_topic(actor.organisation_id), rights_topic(actor.organisation_id)) as inbox:
-        while True:
-            began = time.monotonic()
-            async with runtime.work(atomic=False) as work:
-                jobs = await list_jobs(work, await refresh_actor(work, actor), ids)
-            reading = time.monotonic() - began
-            yield jobs
-            if not any(job.status in OPEN for job in jobs):
-                return
-            # Thousands of jobs take a while to read, and watching them must not slow them down.
-            await asyncio.sleep(min(QUIET_SECONDS, 4 * reading))
-            with suppress(TimeoutError):
-                await asyncio.wait_for(inbox.get(), QUIET_SECONDS)
-            while not inbox.empty():
-                inbox.get_nowait()
+async def page_of_jobs(
+    work: Work, actor: Actor, ids: Collection[UUID] | None, first: int, after: str | None
+) -> Page[Job]:
+    """Newest first."""
+    rows = select(DocumentJob).join(Document).where(READABLE).params(reader(actor))
+    rows = rows if ids is None else rows.where(among(DocumentJob.id, ids))
+    page = await page_of(work, rows, [DocumentJob.created_at, DocumentJob.id], first, after, descending=True)
+    jobs = {job.id: job for job in await list_jobs(work, actor, [row.id for row in page.items])}
+    kept = [(jobs[row.id], cursor) for row, cursor in zip(page.items, page.cursors, strict=True) if row.id in jobs]
+    return Page([job for job, _ in kept], [cursor for _, cursor in kept], page.has_more)
+
+
+def follow_jobs(runtime: Runtime, actor: Actor, ids: Collection[UUID]) -> AsyncGenerator[list[Job], None]:
+    return follow(
+        runtime,
+        actor,
+        _topic(actor.organisation_id),
+        lambda work, current: list_jobs(work, current, ids),
+        lambda job: job.status in OPEN,
+    )
 
 
 async def expire_jobs(work: Work, now: datetime) -> int:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import Select, or_, select, update
 
 from infra.errors import Conflict, NotFound
 from infra.text import storable
+from relevo.audit.service import record
 from relevo.documents.access import (
     DOCS_MANAGE,
     DOCS_READ,
@@ -18,41 +20,50 @@ from relevo.documents.access import (
     take_turn,
 )
 from relevo.documents.jobs import advance_jobs, queue_jobs
-from relevo.documents.originals import Kind, original_key
+from relevo.documents.originals import original_key
 from relevo.documents.tables import LIVE, Document, DocumentJob, State, Status
 from relevo.documents.versions import family_of, number_of
-from relevo.identity.actor import Actor
+from relevo.identity.actor import Actor, area_permission
 from relevo.identity.permissions import known_areas
+from relevo.paging import MAX_PAGE, Page, page_of
 from relevo.runtime import Work
 
-MAX_PAGE = 500
+Wanted = Literal["md", "pdf", "original"]
 
 
 @dataclass(frozen=True)
-class Original:
+class Download:
     name: str
-    media_type: str
-    content: bytes
+    key: str
 
 
 def _no_such_document() -> NotFound:
     return NotFound("No document in force has that code.", es="Ningún documento vigente tiene ese código.")
 
 
+async def readable_areas(work: Work, actor: Actor) -> list[str]:
+    return [area for area in await known_areas(work, actor.organisation_id) if actor.can(area_permission(area))]
+
+
 async def list_documents(
-    work: Work, actor: Actor, *, area: str | None = None, named: str = "", after: str = "", limit: int = 100
-) -> Sequence[Document]:
-    """Those in force that the actor reads, by code. `after` is the last code of the previous page."""
+    work: Work,
+    actor: Actor,
+    *,
+    area: str | None = None,
+    named: str = "",
+    first: int = MAX_PAGE,
+    after: str | None = None,
+) -> Page[Document]:
+    """Those in force that the actor reads, by code."""
     actor.require(DOCS_READ)
-    documents = select(Document).where(SEARCHABLE, Document.family > family_of(storable(after)))
+    documents = select(Document).where(SEARCHABLE).params(reader(actor))
     if area:
         documents = documents.where(Document.area == storable(area).strip().lower())
     if named := storable(named).strip():
         documents = documents.where(
             or_(*(column.icontains(named, autoescape=True) for column in (Document.code, Document.title)))
         )
-    page = documents.order_by(Document.family).limit(max(0, min(limit, MAX_PAGE)))
-    return (await work.db.scalars(page, reader(actor))).all()
+    return await page_of(work, documents, [Document.family], first, after)
 
 
 async def get_document(work: Work, actor: Actor, code: str) -> Document:
@@ -67,27 +78,32 @@ async def get_document(work: Work, actor: Actor, code: str) -> Document:
     return document
 
 
-async def list_versions(work: Work, actor: Actor, code: str) -> Sequence[Document]:
+async def list_versions(
+    work: Work, actor: Actor, code: str, first: int = MAX_PAGE, after: str | None = None
+) -> Page[Document]:
     """The history of a code's family, newest first."""
+    return await page_of(work, _versions(actor, code), [Document.sequence], first, after, descending=True)
+
+
+def _versions(actor: Actor, code: str) -> Select[Document]:
     actor.require(DOCS_MANAGE)
-    versions = select(Document).where(READABLE, Document.family == family_of(storable(code)))
-    return (await work.db.scalars(versions.order_by(Document.sequence.desc()).limit(MAX_PAGE), reader(actor))).all()
+    return select(Document).where(READABLE, Document.family == family_of(storable(code))).params(reader(actor))
 
 
-async def download(work: Work, actor: Actor, code: str, kind: Kind, version_id: UUID | None = None) -> Original:
+async def download(work: Work, actor: Actor, code: str, kind: Wanted, version_id: UUID | None = None) -> Download:
     """Of the version in force. Those who manage documents can ask for a superseded one by its id."""
     if version_id is None:
         document = await get_document(work, actor, code)
     else:
-        kept = [v for v in await list_versions(work, actor, code) if v.state in (*LIVE, State.SUPERSEDED)]
-        if not (wanted := [version for version in kept if version.id == version_id]):
+        kept = _versions(actor, code).where(Document.id == version_id, Document.state.in_([*LIVE, State.SUPERSEDED]))
+        if (version := await work.db.scalar(kept)) is None:
             raise NotFound("That version is not kept.", es="Esa versión no se conserva.")
-        document = wanted[0]
-    if kind == "pdf" and document.pdf_digest is None:
+        document = version
+    if kind == "pdf" and document.original_kind != "pdf":
         raise NotFound("This document was loaded without a PDF.", es="Este documento se cargó sin PDF.")
-    media_type = "application/pdf" if kind == "pdf" else "text/markdown; charset=utf-8"
-    content = await work.runtime.storage.get(original_key(document.id, kind))
-    return Original(f"{document.code}.{kind}", media_type, content)
+    if kind == "md" or document.original_kind is None:
+        return Download(f"{document.code}.md", original_key(document.id, "md"))
+    return Download(f"{document.code}.{document.original_kind}", original_key(document.id, "original"))
 
 
 async def reindex(work: Work, actor: Actor, code: str | None) -> list[UUID]:
@@ -97,6 +113,7 @@ async def reindex(work: Work, actor: Actor, code: str | None) -> list[UUID]:
         ids = list(await work.db.scalars(select(Document.id).where(SEARCHABLE), reader(actor)))
     else:
         ids = [(await get_document(work, actor, code)).id]
+    await record(work, actor, "document.reindex", code or "", {"documents": len(ids)})
     return await queue_jobs(work, actor.organisation_id, ids, cuts=True)
 
 
@@ -105,6 +122,7 @@ async def move(work: Work, actor: Actor, code: str, area: str) -> Document:
     live = await _lock_live(work, actor, code)
     area = storable(area).strip().lower()
     check_area(actor, area, await known_areas(work, actor.organisation_id))
+    await record(work, actor, "document.move", live[-1].code, {"from": live[-1].area, "to": area})
     # History that was kept in some other area stays there.
     await work.db.execute(
         update(Document)
@@ -125,6 +143,7 @@ async def retire(work: Work, actor: Actor, code: str) -> Document:
     live = await _lock_live(work, actor, code)
     for version in live:
         version.state, version.to_clear = State.RETIRED, True
+    await record(work, actor, "document.retire", live[-1].code, {"area": live[-1].area})
     reason = Conflict("The document was retired meanwhile.", es="El documento se retiró mientras tanto.")
     await advance_jobs(
         work, Status.FAILED, DocumentJob.document_id.in_([version.id for version in live]), reason=reason

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 from uuid import UUID, uuid4
 
 from sqlalchemy import select
+from sqlalchemy.orm import InstrumentedAttribute
 
 from relevo.documents.tables import Document
 from relevo.runtime import Work
@@ -14,10 +15,11 @@ from relevo.runtime import Work
 if TYPE_CHECKING:
     from relevo.documents.drafts import Draft
 
-Kind = Literal["md", "pdf"]
+Kind = Literal["md", "original"]
 
 _RECEIPTS = "receipts/"
 _RECEIPT_LIFE = timedelta(days=1)
+_COMMITTED_WITHIN = timedelta(minutes=30)
 
 
 def original_key(document_id: UUID, kind: Kind) -> str:
@@ -30,13 +32,13 @@ async def store_originals(work: Work, drafts: Mapping[UUID, "Draft"]) -> None:
     await storage.put(f"{_RECEIPTS}{uuid4()}", " ".join(map(str, drafts)).encode())
     await asyncio.gather(
         *(storage.put(original_key(id_, "md"), draft.content) for id_, draft in drafts.items()),
-        *(storage.put(original_key(id_, "pdf"), draft.pdf) for id_, draft in drafts.items() if draft.pdf),
+        *(storage.put(original_key(id_, "original"), d.original.content) for id_, d in drafts.items() if d.original),
     )
 
 
 async def delete_originals(work: Work, document_ids: set[UUID]) -> None:
     storage = work.runtime.storage
-    await asyncio.gather(*(storage.delete(original_key(id_, "md"), original_key(id_, "pdf")) for id_ in document_ids))
+    await asyncio.gather(*(storage.delete(original_key(id_, kind)) for id_ in document_ids for kind in get_args(Kind)))
 
 
 async def expire_strays(work: Work, now: datetime) -> int:
@@ -47,3 +49,13 @@ async def expire_strays(work: Work, now: datetime) -> int:
         await delete_originals(work, ids - set(await work.db.scalars(select(Document.id).where(Document.id.in_(ids)))))
         await storage.delete(receipt)
     return len(old[:100])
+
+
+async def expire_unowned(prefix: str, owner: InstrumentedAttribute[UUID], work: Work, now: datetime) -> int:
+    """Removes the files called `prefix` and an id whose row never committed, or went with its person."""
+    storage = work.runtime.storage
+    old = [key for key, written in (await storage.written(prefix)).items() if written < now - _COMMITTED_WITHIN]
+    owned = {f"{prefix}{id_}" for id_ in await work.db.scalars(select(owner))} if old else set()
+    unowned = [key for key in old if key not in owned]
+    await storage.delete(*unowned)
+    return len(unowned)

@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from sqlalchemy import select
 
 from infra.errors import Conflict, RelevoError
+from relevo.audit.service import record
 from relevo.documents.access import DOCS_MANAGE, check_area, take_turn
 from relevo.documents.drafts import Draft
 from relevo.documents.jobs import queue_jobs
@@ -27,6 +28,9 @@ class Submitted:
     unchanged: bool = False
     job_id: UUID | None = None
     error: RelevoError | None = None
+    document_id: UUID | None = None
+    # Set instead of the job and the document for a file that must be converted first.
+    conversion_id: UUID | None = None
 
 
 async def submit(work: Work, actor: Actor, drafts: Sequence[Draft]) -> list[Submitted]:
@@ -49,6 +53,7 @@ async def submit(work: Work, actor: Actor, drafts: Sequence[Draft]) -> list[Subm
                 versions.append(document)
                 work.db.add(document)
                 new[document.id] = draft
+                await record(work, actor, "document.load", document.code, {"area": document.area})
             outcomes.append((Submitted(document.code, unchanged), document.id))
         except RelevoError as error:
             outcomes.append((Submitted(draft.code, error=error), None))
@@ -62,7 +67,7 @@ async def submit(work: Work, actor: Actor, drafts: Sequence[Draft]) -> list[Subm
         )
     )
     jobs: dict[UUID | None, UUID] = {job.document_id: job.id for job in open_jobs}
-    return [replace(outcome, job_id=jobs.get(id_)) for outcome, id_ in outcomes]
+    return [replace(outcome, job_id=jobs.get(id_), document_id=id_) for outcome, id_ in outcomes]
 
 
 async def submit_one(work: Work, actor: Actor, draft: Draft) -> Submitted:
@@ -114,7 +119,7 @@ def _already_loaded(actor: Actor, draft: Draft, versions: list[Document]) -> Doc
     kept = [version for version in versions if version.state in (*LIVE, State.SUPERSEDED)]
     for version in kept if number < newest.number else [newest]:
         same = (version.number, version.digest, version.declared_area) == (number, draft.digest, draft.area)
-        if same and draft.pdf_digest in (None, version.pdf_digest):
+        if same and (draft.original is None or draft.original.digest == version.original_digest):
             return version
     if number < newest.number:
         raise Conflict(
@@ -151,5 +156,6 @@ def _next_version(actor: Actor, draft: Draft, versions: list[Document]) -> Docum
         declared_area=draft.area,
         origin=draft.origin,
         digest=draft.digest,
-        pdf_digest=draft.pdf_digest,
+        original_digest=draft.original.digest if draft.original else None,
+        original_kind=draft.original.kind if draft.original else None,
     )

@@ -61,7 +61,9 @@ class Document(Base):
     # What identifies a file whose header has no code. None when it has one.
     origin: Mapped[str | None]
     digest: Mapped[str]
-    pdf_digest: Mapped[str | None]
+    # Of the file that the Markdown came from, if one is kept. The kind is its extension, such as pdf.
+    original_digest: Mapped[str | None]
+    original_kind: Mapped[str | None]
     passages: Mapped[int] = mapped_column(server_default="0")
     embedded: Mapped[int] = mapped_column(server_default="0")
     embedding_model: Mapped[str | None]

@@ -89,7 +89,7 @@ _FETCHED = _FOUND.where(Passage.id == bindparam("id")).add_columns(
     .label("section_text"),
     Document.area,
     Document.version,
-    Document.pdf_digest.is_not(None).label("has_pdf"),
+    Document.original_kind.is_not_distinct_from("pdf").label("has_pdf"),
 )
 _READABLE = select(Passage.id).join(Document).where(SEARCHABLE, Passage.id == any_(_IDS))
 

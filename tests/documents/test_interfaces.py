@@ -76,8 +76,8 @@ async def test_the_life_cycle_through_graphql(api, worker):
     updates = [update["documentProgress"] async for update in api.subscribe(follow, id=job_id)]
     assert updates[-1] == [{"status": "DONE", "passages": 1, "embedded": 1}]
 
-    data = await api.graphql('{ documents(named: "man") { code state } search(query: "citas") { id } }')
-    assert data["documents"] == [{"code": "A-V001", "state": "CURRENT"}]
+    data = await api.graphql('{ documents(named: "man") { nodes { code state } } search(query: "citas") { id } }')
+    assert data["documents"]["nodes"] == [{"code": "A-V001", "state": "CURRENT"}]
     read = "query($id: ID!) { passage(id: $id) { text sectionText } }"
     passage = (await api.graphql(read, id=data["search"][0]["id"]))["passage"]
     assert passage == {"text": "Se piden.", "sectionText": "## Citas\n\nSe piden."}

@@ -48,9 +48,11 @@ async def test_a_new_version_takes_over_and_an_older_one_is_refused(shelf, worke
     assert (await shelf.submit(first)).unchanged
     with pytest.raises(NotFound):
         await shelf.call(library.retire, "DEV-V001")
-    new, old = await shelf.call(library.list_versions, "dev")
+    new, old = (await shelf.call(library.list_versions, "dev")).items
     assert (new.state, old.state) == ("current", "superseded")
-    assert (await shelf.call(library.download, "DEV", "md", old.id)).content == first.encode()
+    assert (
+        await shelf.runtime.storage.get((await shelf.call(library.download, "DEV", "md", old.id)).key) == first.encode()
+    )
 
 
 async def test_an_unchanged_file_does_nothing_but_an_undone_edit_is_loaded(shelf, worker):
@@ -136,7 +138,7 @@ async def test_a_change_of_area_hides_it_before_the_index_knows(shelf, people, h
     else:
         await shelf.submit(markdown("A", SECRET, area="rrhh"))
     assert await shelf.search("zarzamora-71", reader) == await shelf.search("A", reader) == []
-    assert await shelf.call(library.list_documents, actor=reader) == []
+    assert (await shelf.call(library.list_documents, actor=reader)).items == []
     assert await shelf.call(readable_passages, [found.id], actor=reader) == set()
     for service, arguments in ((fetch, [found.id]), (library.download, ["A", "md"])):
         with pytest.raises(NotFound):
@@ -168,7 +170,7 @@ async def test_managing_needs_the_permission_and_the_area(shelf, people):
         await shelf.submit(markdown("B", "x", area="ventas"))
     for actor in (editor, await people.outsider()):
         assert await shelf.call(list_jobs, actor=actor) == []
-        assert await shelf.call(library.list_versions, "A", actor=actor) == []
+        assert (await shelf.call(library.list_versions, "A", actor=actor)).items == []
         for service, rest in ((library.retire, []), (library.reindex, []), (library.move, ["general"])):
             with pytest.raises(NotFound):
                 await shelf.call(service, "A", *rest, actor=actor)
@@ -186,7 +188,7 @@ async def test_files_that_only_share_a_name_do_not_replace_each_other(shelf):
 async def test_a_job_fails_with_its_reason_and_the_previous_version_serves_on(shelf):
     await by_words(shelf, markdown("A-V001", SECRET))
     submitted = await shelf.submit(markdown("A-V002", "Otra."))
-    newest, _ = await shelf.call(library.list_versions, "A")
+    newest, _ = (await shelf.call(library.list_versions, "A")).items
     await shelf.runtime.storage.delete(original_key(newest.id, "md"))
     await indexing.index_words(shelf.runtime, await batch_of(shelf, submitted))
     job = await job_of(shelf, submitted)

@@ -33,7 +33,7 @@ async def tool(shelf, name, actor=None, **arguments):
 async def test_the_demo_answers_and_keeps_its_restricted_area(shelf, people, worker):
     jobs = await shelf.ended([file.job_id for file in await shelf.call(load_demo)])
     assert [job.status for job in jobs] == ["done"] * 14
-    assert len(await shelf.call(library.list_documents)) == 13
+    assert len((await shelf.call(library.list_documents)).items) == 13
     assert {question: (await shelf.codes(question))[0] for question in DEMO_QUESTIONS} == DEMO_QUESTIONS
 
     reader = await people.add()

@@ -1,0 +1,1 @@
+"""Files that become documents: converted by a workflow, reviewed if asked, and published."""

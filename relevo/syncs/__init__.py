@@ -1,0 +1,1 @@
+"""Folders and S3 prefixes whose files are kept loaded."""
