@@ -52,11 +52,11 @@ Numeric = Callable[[Any], float]
 
 def exact_number(value: Any) -> float:
     text = str(value)
-    if len(text) <= EXACT_DIGITS and text[-1:].isdigit():
+    if len(text) <= EXCEL_DIGITS and text[-1:].isdigit():
         return float(text)
     number = float(text)
     # Excel shows zeros after the fifteenth digit, so a long id never looks right, even one that ends in zeros.
-    if not abs(number) < 10**EXACT_DIGITS or Decimal(f"{number:.{EXACT_DIGITS}g}") != Decimal(text):
+    if not abs(number) < 10**EXCEL_DIGITS or Decimal(f"{number:.{EXCEL_DIGITS}g}") != Decimal(text):
         raise ValueError(text)
     return number
 

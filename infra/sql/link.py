@@ -1,11 +1,13 @@
 """What each engine provides: one connection that only reads."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from datetime import tzinfo
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
 from zoneinfo import ZoneInfo
 
+from infra.errors import Unavailable
 from infra.sql.login import Login
 from infra.sql.types import Column, EngineKind
 
@@ -21,6 +23,7 @@ PATIENCE = 10
 # The engine is told the deadline. This much later the client gives up by itself.
 GRACE = 1
 
+T = TypeVar("T")
 RawRow = Sequence[bytes | None]
 
 
@@ -61,6 +64,13 @@ class Link(Protocol):
 
     def write_rights(self, session: "Session") -> "list[Right]":
         """All that the login may do besides reading, through any role."""
+
+
+def first_to_answer(addresses: Sequence[str], connect: Callable[[str], T]) -> T:
+    for address in addresses[:-1]:
+        with suppress(Unavailable):
+            return connect(address)
+    return connect(addresses[-1])
 
 
 def link_class(engine: EngineKind) -> type[Link]:

@@ -5,7 +5,7 @@ import ssl
 from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
-from typing import Literal, cast, get_args
+from typing import Literal, get_args
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from infra.errors import Invalid
@@ -66,6 +66,12 @@ class Login:
         self._check_authority()
 
     def _check_authority(self) -> None:
+        if self.engine == "mssql" and (self.authority or self.tls == "verify-ca"):
+            raise Invalid(
+                "SQL Server's driver trusts only the system's authorities. Add yours there, and choose verify-full.",
+                es="El controlador de SQL Server solo confía en las autoridades del sistema. Añade la tuya allí y "
+                "elige verify-full.",
+            )
         if self.tls == "verify-ca" and not self.authority:
             raise Invalid(
                 "The TLS mode verify-ca needs the certificate of the server's authority.",
@@ -112,7 +118,7 @@ def parse_url(url: str, authority: str = "") -> Login:
         if name in _TLS_OPTIONS and value in _TLS_SPELLINGS:
             tls = _TLS_SPELLINGS[value]
         elif name != "charset":  # Harmless, and common in MySQL's URLs. The connection is always UTF-8.
-            modes = ", ".join(cast("tuple[str, ...]", get_args(Tls)))
+            modes = ", ".join(get_args(Tls))
             raise Invalid(
                 f"The only option that a source's URL takes is sslmode, one of {modes}. Remove the others.",
                 es=f"La única opción que admite la URL de una fuente es sslmode: {modes}. Quita las demás.",

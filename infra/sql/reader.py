@@ -5,13 +5,12 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from infra.errors import RelevoError, Unavailable
 from infra.sql.failures import Lost
-from infra.sql.link import Link, link_class
+from infra.sql.link import Link, first_to_answer, link_class
 from infra.sql.login import Login
 from infra.sql.rights import Right
 from infra.sql.session import Session
@@ -90,15 +89,20 @@ class Reader:
                 link.usable = False  # An audit may have switched roles on.
 
         # A connection keeps some of the rights that it was opened with.
-        self._close_idle()
+        self.disconnect()
         return await self._run(audit)
+
+    def disconnect(self) -> None:
+        """Closes the connections that are idle, so that the next read logs in again."""
+        while link := self._take_idle():
+            link.close()
 
     def close(self) -> None:
         """Reads that are running finish first. A later read still works, on a connection that is not kept."""
         self._closed = True
         if self._idle_timer:
             self._idle_timer.cancel()
-        self._close_idle()
+        self.disconnect()
 
     async def _run(self, fn: Callable[[Link, Session], T]) -> T:
         if not self._addresses or (not self._idle and time.monotonic() - self._located_at > _ADDRESS_SECONDS):
@@ -134,13 +138,9 @@ class Reader:
         if self._idle_timer:
             self._idle_timer.cancel()
         if self._closed:
-            self._close_idle()
+            self.disconnect()
         else:
-            self._idle_timer = running.get_loop().call_later(IDLE_SECONDS, self._close_idle)
-
-    def _close_idle(self) -> None:
-        while link := self._take_idle():
-            link.close()
+            self._idle_timer = running.get_loop().call_later(IDLE_SECONDS, self.disconnect)
 
     def _take_idle(self) -> Link | None:
         try:
@@ -164,21 +164,14 @@ class Reader:
             if _attempt(link, link.begin):
                 return link
             # The server restarted or dropped it, and then the others are dead too.
-            self._close_idle()
-        link = self._connect()
+            self.disconnect()
+        link = first_to_answer(self._addresses, lambda address: self._link_class(self._login, address, self._zone))
         try:
             link.begin()
         except BaseException as error:
             link.close()
             raise Lost() if isinstance(error, TimeoutError) else error from None
         return link
-
-    def _connect(self) -> Link:
-        *others, last = self._addresses
-        for address in others:
-            with suppress(Unavailable):
-                return self._link_class(self._login, address, self._zone)
-        return self._link_class(self._login, last, self._zone)
 
     def _put_back(self, link: Link) -> None:
         if not link.usable:

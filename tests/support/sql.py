@@ -23,11 +23,12 @@ from infra.sql.login import parse_url
 from infra.sql.reader import Reader
 from infra.stack.programs import install
 from infra.stack.unprivileged import service_user, unprivileged
+from relevo.demo.database_loading import reader_name
 from relevo.sources.registry import register_source
 from relevo.sources.service import close_pools
 from tests.support.processes import free_port
 
-__all__ = ["database", "mysql", "mysql_server", "postgres", "servers"]
+__all__ = ["database", "local_demo", "mysql", "mysql_server", "postgres", "servers"]
 
 ENGINES = ["postgres", "mysql"]
 MYSQL_OPTIONS = [
@@ -194,6 +195,16 @@ def postgres(services):
 def mysql(mysql_server):
     with Database(mysql_server) as database:
         yield database
+
+
+@pytest.fixture
+def local_demo(settings):
+    """For a test that calls `load_demo_database`: removes the database and the login that it makes."""
+    yield
+    close_pools()
+    own = make_url(database_url(settings))
+    name = f"{own.database}_demo"
+    _execute(_engine(own), [f"DROP DATABASE IF EXISTS {name} WITH (FORCE)", f"DROP ROLE IF EXISTS {reader_name(name)}"])
 
 
 @pytest.fixture(params=ENGINES)
