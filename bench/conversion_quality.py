@@ -6,7 +6,6 @@
 """
 
 import json
-import os
 import re
 import time
 from collections import Counter
@@ -55,7 +54,7 @@ def _runs(text: str) -> list[tuple[str, ...]]:
 
 
 def _reference(pdf: Path) -> str:
-    nearest = max(pdf.parent.glob("*.md"), key=lambda path: len(os.path.commonprefix([path.name, pdf.name])))
+    nearest = next(path for path in sorted(pdf.parent.glob("*.md")) if pdf.name.startswith(path.name.split(".")[0]))
     return re.sub(r"\A---\n.*?\n---\n", "", nearest.read_text(), flags=re.DOTALL)
 
 

@@ -18,7 +18,7 @@ def passes(check: Check, markdown: str) -> bool:
     slack = check.get("max_diffs", 0)
     match check["type"]:
         case "present" | "absent":
-            return _is_there(check, _plain(markdown), slack) == (check["type"] == "present")
+            return _is_there(check, _plain(markdown), slack) is (check["type"] == "present")
         case "order":
             before, after = (
                 [found.start for found in find_near_matches(_plain(check[key]), _plain(markdown), max_l_dist=slack)]

@@ -35,6 +35,7 @@ MAX_ANSWER_BYTES = 256 * 2**20
 _REFUSALS = {error.code: error for error in (Invalid, TooLarge)}
 # None of Relevo's secrets, and one core for each child.
 _ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1", "PYTHONUTF8": "1"}
+_INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
 _nurseries: dict[str, tuple[subprocess.Popen[bytes], socket.socket]] = {}
 _lock = threading.Lock()
 
@@ -113,10 +114,10 @@ def _hand_over(module: str, descriptors: list[int]) -> None:
             with theirs:
                 process = subprocess.Popen(
                     [sys.executable, "-m", __name__, module],
-                    stdin=theirs,
+                    stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     cwd=Path(__file__).parents[1],
-                    env=_ENVIRONMENT,
+                    env=_ENVIRONMENT | {name: os.environ[name] for name in _INHERITED if name in os.environ},
                     start_new_session=True,
                 )
             _nurseries[module] = process, control

@@ -1,6 +1,7 @@
 """The command that prints a file as Markdown."""
 
 import asyncio
+import io
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,8 @@ def convert(file: Path, as_json: JsonOption = False) -> None:
     if not file.is_file() or not os.access(file, os.R_OK):
         raise NotFound(f"{file} is not a file that can be read. Check the path.")
     converted = asyncio.run(convert_whole(load_settings(local=False), file, file.name))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # What `docs load` reads, whatever the terminal's locale.
     warnings = [warning.en for warning in converted.warnings]
     for warning in warnings:
         print(f"Warning: {warning}", file=sys.stderr)

@@ -1,6 +1,5 @@
 """Pages, however each was read, into one Markdown document."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -10,9 +9,7 @@ from relevo.converters.headings import body_style, is_heading, levels, with_name
 from relevo.converters.margins import without_margins
 from relevo.converters.page_warnings import page_warnings
 from relevo.converters.pages import Block, Converted, PageText
-from relevo.converters.paragraphs import BULLET, MARKER, breaks_word, ends_sentence, joined
-
-_LEADERS = re.compile(r"(?: ?\.){5,}+ ?")
+from relevo.converters.paragraphs import BULLET, LEADERS, MARKER, breaks_word, ends_sentence, joined
 
 
 def assemble(pages: Iterable[PageText]) -> Converted:
@@ -49,10 +46,11 @@ def assemble(pages: Iterable[PageText]) -> Converted:
 
 
 def _rejoined(blocks: list[Block], body: Block) -> list[Block]:
-    """A paragraph that goes on at the top of the next column."""
+    """A paragraph that goes on in the next column, or past a figure."""
     result: list[Block] = []
     for block in blocks:
-        if result and block.bottom < result[-1].bottom and _paragraph_goes_on(result[-1], block, body):
+        is_next = result and (block.bottom < result[-1].bottom or (result[-1].fills_line and block.text[:1].islower()))
+        if is_next and not block.aside and _paragraph_goes_on(result[-1], block, body):
             result[-1] = replace(block, text=joined(result[-1].text, block.text), lines=result[-1].lines + block.lines)
         else:
             result.append(block)
@@ -64,7 +62,7 @@ def _written(block: Block) -> str:
         return markup.sealed(markup.table(block.rows))
     if block.kind == "markdown":
         return markup.sealed(block.text)
-    text = _LEADERS.sub(" … ", block.text)
+    text = LEADERS.sub(" … ", block.text)
     bullet = BULLET.match(text)
     return markup.sealed(f"- {markup.paragraph(text[bullet.end() :])}" if bullet else markup.paragraph(text))
 
@@ -74,4 +72,4 @@ def _paragraph_goes_on(last: Block, first: Block, body: Block) -> bool:
         return False
     if ends_sentence(last.text) or MARKER.match(first.text) or abs(last.size - first.size) > 1:
         return False
-    return first.text[:1].islower() or (last.fills_line and last.lines > 1 and not _LEADERS.search(last.text))
+    return first.text[:1].islower() or (last.fills_line and last.lines > 1 and not LEADERS.search(last.text))

@@ -24,12 +24,12 @@ def in_reading_order(pieces: list[Piece], depth: int = 0) -> Iterator[list[Piece
     plain: list[Piece] = []
     at = 0
     while at < len(strips):
-        found = _columns_from(strips, at, em) if depth < MAX_DEPTH else None
-        if not found:
-            plain += strips[at]
-            at += 1
+        stop, sides = _columns_from(strips, at, em) if depth < MAX_DEPTH else (len(strips), [])
+        if not sides:
+            plain += [piece for strip in strips[at:stop] for piece in strip]
+            at = stop
             continue
-        at, sides = found
+        at = stop
         yield lines_of(plain)
         plain = []
         for side in sides:
@@ -57,8 +57,11 @@ def _narrowed(gaps: list[Gap], strip: list[Piece], em: float) -> list[Gap]:
     return gaps
 
 
-def _columns_from(strips: list[list[Piece]], start: int, em: float) -> tuple[int, list[list[Piece]]] | None:
-    """Where the columns that begin in strip `start` end, and what lies on each side of their gutter."""
+def _columns_from(strips: list[list[Piece]], start: int, em: float) -> tuple[int, list[list[Piece]]]:
+    """Where the columns that begin in strip `start` end, and what lies on each side of their gutter.
+
+    If none begin there, where to try next.
+    """
     gaps: list[Gap] = [(-1e9, 1e9)]
     ended: list[tuple[int, Gap]] = []
     stop = start
@@ -75,7 +78,8 @@ def _columns_from(strips: list[list[Piece]], start: int, em: float) -> tuple[int
         left, right = [piece for piece in pieces if piece.right <= a], [piece for piece in pieces if piece.left >= b]
         if _are_columns(lines_of(left), lines_of(right), b - a, em):
             return end, [left, right]
-    return None
+    # Trying again from every row of a long table would take its length squared.
+    return start + 1 + (stop - start) // 8, []
 
 
 def _far_apart(above: list[Piece], below: list[Piece], em: float) -> bool:
@@ -98,9 +102,16 @@ def _are_columns(left: list[Piece], right: list[Piece], gutter: float, em: float
     )
     fewer, more = sorted((left, right), key=len)
     level = sum(any(abs(line.bottom - other.bottom) < em / 6 for other in more) for line in fewer)
+    if all(len(side) > 4 and _flows(side) for side in (left, right)):
+        return True
     if narrow >= COLUMN_CHARACTERS:
         return not _are_cells(left, right)
     return wide >= COLUMN_CHARACTERS and narrow >= COLUMN_CHARACTERS / 2 and len(fewer) > 2 and level * 2 < len(fewer)
+
+
+def _flows(lines: list[Piece]) -> bool:
+    """Narrow justified text has gaps as wide as a table's, but most of its lines go on with a sentence."""
+    return sum(line.text[:1].islower() and len(line.text) >= COLUMN_CHARACTERS for line in lines) > 0.6 * len(lines)
 
 
 def _are_cells(left: list[Piece], right: list[Piece]) -> bool:

@@ -7,6 +7,8 @@ from relevo.converters import markup
 # None is a cell that the one to its left spans.
 Row = Sequence[str | None]
 
+# In one workbook or one table of a web page. A cell takes about 2.5 kB while it is read.
+MAX_CELLS = 500_000
 MAX_ROWS_ABOVE_HEAD = 20
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import replace
 
 from relevo.converters.pages import Block, PageText
-from relevo.converters.paragraphs import BULLET, ends_sentence
+from relevo.converters.paragraphs import BULLET, LEADERS, ends_sentence
 
-MAX_CHARACTERS = 300
+MAX_CHARACTERS = 300  # What the library takes for a heading.
 LEVELS = 6
 # The divisions of laws, contracts and manuals, widest first.
 _DIVISIONS = (
@@ -27,7 +27,7 @@ _DIVISION = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"\d{1,2}((?:\.\d{1,2})*+)\.?\s")
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}|…{2}")
+_REMARK = re.compile(r"\([^()]*\)\.?")
 _CAPTION = re.compile(r"(?:tabl[ae]|figur[ae]|fig\.|cuadro|gr[aá]fic[oa]) \d", re.IGNORECASE)
 
 Rank = tuple[float, int]
@@ -57,7 +57,7 @@ def is_heading(block: Block, body: Block) -> bool:
     text = block.text if block.kind == "text" else ""
     if block.aside or len(text) > MAX_CHARACTERS or block.lines > 4 or sum(map(str.isalpha, text)) < 3:
         return False
-    if text[0].islower() or text[-1] in ",;" or BULLET.match(text) or _CONTENTS_ENTRY.search(text):
+    if text[0].islower() or text[-1] in ",;" or _REMARK.fullmatch(text) or BULLET.match(text) or LEADERS.search(text):
         return False
     stands_out = block.size > 1.14 * body.size or (block.bold and not body.bold and block.size > 0.85 * body.size)
     if division := _DIVISION.match(text):
@@ -108,13 +108,18 @@ def _ranks(headings: list[Block]) -> list[Rank]:
             sizes.setdefault(division, Counter())[block.size] += 1
     # A kind of division has one level wherever it stands, and is never below a narrower kind.
     usual = {kind: max(sizes[other].most_common(1)[0][0] for other in sizes if other >= kind) for kind in sizes}
-    return [
-        (-usual[division], division) if division else (-block.size, _depth(block.text))
-        for block, division in zip(headings, divisions, strict=True)
-    ]
+    depths = [found[1].count(".") if (found := _NUMBERED.match(block.text)) else None for block in headings]
+    # A heading with no number ranks with the widest numbered ones of its size.
+    widest: dict[float, int] = {}
+    for block, depth in zip(headings, depths, strict=True):
+        if depth is not None:
+            widest[block.size] = min(depth, widest.get(block.size, depth))
 
+    def rank(block: Block, division: int | None, depth: int | None) -> Rank:
+        if division:
+            return -usual[division], division
+        if depth is None and block.text.isupper():
+            return -block.size, 1
+        return -block.size, len(_DIVISIONS) + (widest.get(block.size, 0) if depth is None else depth)
 
-def _depth(text: str) -> int:
-    if numbered := _NUMBERED.match(text):
-        return len(_DIVISIONS) + numbered[1].count(".")
-    return 1 if text.isupper() else len(_DIVISIONS)
+    return list(map(rank, headings, divisions, depths))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from relevo.converters.columns import in_reading_order
 from relevo.converters.lines import Piece, with_initials_joined
-from relevo.converters.page_tables import with_aligned_tables
+from relevo.converters.open_tables import with_aligned_tables
 from relevo.converters.pages import Block
 from relevo.converters.paragraphs import paragraphs
 

@@ -68,7 +68,7 @@ def _running(alike: list[tuple[Place, Block]], page_count: int, body_size: float
         return []
     # A title, a box of details, or a line as far in as the text itself is still worth reading once.
     first = found[0][1]
-    keep_first = first.kind == "table" or first.size > 1.3 * body_size or _is_inner(first)
+    keep_first = first.kind == "table" or (first.size > 1.3 * body_size and not first.aside) or _is_inner(first)
     return [place for place, _ in found[keep_first:]]
 
 

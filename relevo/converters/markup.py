@@ -8,6 +8,7 @@ from infra.text import visible
 
 _LIGATURES = str.maketrans({code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)})
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*+m")
 _INLINE = re.compile(r"\\(?=[!-/:-@\[-`{-~]|$)|<(?=[A-Za-z/?])|(?<=\])\(|`")
 _UNDERSCORES = re.compile(r"(?<!\w)_++(?=\S)")
 _OPENER = re.compile(r"^(?=#{1,6}(?:\s|$)|[>|]|~~~|\[[^\]]{1,200}\]:)")
@@ -17,7 +18,7 @@ _DASHES = re.compile(r"^([^\S\n]*+)-{3,}+[^\S\n]*+$", re.MULTILINE)
 
 def cleaned(text: str) -> str:
     """Without what the library's readers would remove later, so that nothing new can form there."""
-    text = re.sub(r"\r\n?|[\v\f\u2028\u2029]", "\n", text).replace("\xa0", " ")
+    text = re.sub(r"\r\n?|[\v\f\u2028\u2029]", "\n", _COLOURS.sub("", text)).replace("\xa0", " ")
     return unicodedata.normalize("NFC", visible(text).translate(_LIGATURES))
 
 

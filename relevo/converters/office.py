@@ -7,6 +7,7 @@ import anydoc
 from lxml import etree
 
 from relevo.converters import markup, refusals
+from relevo.converters.grids import MAX_CELLS
 from relevo.converters.office_markdown import Writer
 from relevo.converters.packages import edited, parsed
 from relevo.converters.page_warnings import page_warnings
@@ -53,6 +54,7 @@ def slides(content: bytes) -> Converted:
 
 def sheets(content: bytes) -> Converted:
     warnings: dict[str, ConversionWarning] = {}
+    cells: list[int] = []
 
     def prepare(name: str, part: bytes) -> bytes:
         if name == "xl/workbook.xml":
@@ -61,6 +63,9 @@ def sheets(content: bytes) -> Converted:
                 warnings["sheets"] = _hidden_sheets(markup.one_line(", ".join(hidden)))
         if not name.startswith("xl/worksheets/"):
             return _as_seen(part)
+        cells.append(part.count(b"</c>"))
+        if sum(cells) > MAX_CELLS:
+            raise refusals.too_many_cells(MAX_CELLS)
         if _HIDDEN_COLUMN.search(part):
             warnings["columns"] = _HIDDEN_COLUMNS
         if formula := _NO_RESULT.search(part):

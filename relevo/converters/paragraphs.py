@@ -10,6 +10,7 @@ from relevo.converters.pages import Block
 
 BULLET = re.compile(r"[•◦▪▫■□●○‣⁃·➢➤►✓✔\uf000-\uf0ff]\s*|[-*]\s+(?=\D)")
 MARKER = re.compile(rf"{BULLET.pattern}|(?:\d{{1,3}}(?:\.\d{{1,3}})*+(?:\.?[ºª]|[.)])|\(\w{{1,4}}\)|[a-zñ]\))\s")
+LEADERS = re.compile(r"(?: ?\.){5,}+ ?|…{2,}+")
 _ENDED = re.compile(r"[.:;!?…。][\"'”’»)\]]*$")
 _BROKEN_WORD = re.compile(r"[^\W\d_][-\xad\x02\ufffe‐]$")
 
@@ -78,7 +79,9 @@ def _goes_on(lines: list[Piece], at: int) -> bool:
     unfinished = lower and not ended
     if abs(above.size - line.size) > (0.3 if unfinished else 0.12) * size or BULLET.match(line.text):
         return False
-    if above.bold != line.bold and not unfinished and not (above.bold and line.italic and not ended):
+    if above.bold != line.bold and not unfinished and not (above.bold and line.italic):
+        return False
+    if LEADERS.search(above.text):
         return False
     step = line.bottom - above.bottom
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)

@@ -10,11 +10,11 @@ from liteparse import LiteParse
 from liteparse.types import ParsedPage
 
 from relevo.converters import ocr
+from relevo.converters.glyphs import Glyphs
 from relevo.converters.layout import blocks_of
 from relevo.converters.lines import Piece
 from relevo.converters.pages import Block, PageText, Trouble
 from relevo.converters.pdf_text import DIAGONAL, angle_of, is_ocr_layer, piece_of, text_blocks
-from relevo.converters.raised import raised_figures
 
 # Along the longer side.
 VISION_PIXELS = 1_600
@@ -61,6 +61,7 @@ def _parse(path: str, numbers: str, **options: Any) -> dict[int, ParsedPage]:
         preserve_very_small_text=True,
         extract_blocks=True,
         extract_links=False,
+        extract_vector_graphics=True,
         extract_form_fields=True,
         extract_text_metadata=True,
         extract_content_bounds=True,
@@ -76,10 +77,7 @@ def _blocks(path: str, document: pypdfium2.PdfDocument, page: ParsedPage, seen: 
     number = page.page_num
     if angle := _main_angle(page):
         page = _parse(path, f"{number}", page_orientation_corrections=[(number, angle)])[number]
-    figures = (
-        [] if is_ocr_layer(page) else list(raised_figures(document[number - 1], -angle % 360, page.width, page.height))
-    )
-    return text_blocks(page, figures, seen)
+    return text_blocks(page, Glyphs(document[number - 1], -angle % 360, page.width, page.height), seen)
 
 
 def _main_angle(page: ParsedPage) -> int:
@@ -91,7 +89,7 @@ def _main_angle(page: ParsedPage) -> int:
 
 
 def _picture(path: str, page: ParsedPage, scale: float) -> bytes:
-    return LiteParse(quiet=True, dpi=72 * scale).screenshot(path, page_numbers=[page.page_num])[0].image_bytes
+    return bytes(LiteParse(quiet=True, dpi=72 * scale).screenshot(path, page_numbers=[page.page_num])[0].image_bytes)
 
 
 def _needs_vision(page: ParsedPage) -> bool:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from liteparse.types import LayoutBlock, ParsedPage, TextItem
+from liteparse.types import LayoutBlock, ParsedPage, TextItem, VectorLine
 
+from relevo.converters.glyphs import Glyphs
 from relevo.converters.layout import blocks_of, turned
+from relevo.converters.library_tables import Grid, placed
 from relevo.converters.lines import Piece, with_even_sizes
 from relevo.converters.markup import one_line
-from relevo.converters.page_tables import Grid, placed
+from relevo.converters.open_tables import with_banded_tables
 from relevo.converters.pages import Block
-from relevo.converters.raised import Raised, with_marks_raised
 
 DIAGONAL = 45
 _PASSWORD_FIELD = 1 << 13
@@ -39,25 +40,67 @@ def piece_of(item: TextItem) -> Piece:
     return Piece(item.text.strip(), item.x, right, item.y, bottom, size, bold, bool(_ITALIC.search(font)))
 
 
-def text_blocks(page: ParsedPage, figures: list[Raised], recognised: Sequence[Piece]) -> list[Block]:
-    items = [(with_marks_raised(piece_of(item), figures), angle_of(item)) for item in page.text_items]
-    sideways = {piece: angle for piece, angle in items if angle and piece.text}
-    pieces = [piece for piece, angle in items if not angle and one_line(piece.text)]
-    # Column names are often printed sideways, so tables take their pick before those are set aside.
-    pieces = [*(with_even_sizes(pieces) if is_ocr_layer(page) else pieces), *sideways, *recognised]
-    size = median([piece.size for piece in pieces] or [10])
-    ruled = bool(page.complexity and page.complexity.layout and page.complexity.layout.ruled_table_count)
-    answers = list(_answers(page, pieces, size))
-    for block in page.blocks or []:
-        # The library's cells know nothing of what was filled in or recognised among them.
-        if block.kind == "table" and not _holds_any(block, [*answers, *recognised]):
-            pieces = placed(_grid(block, size, figures), pieces, ruled=ruled)
-    blocks = blocks_of([*(piece for piece in pieces if piece.table or piece not in sideways), *answers], page.height)
+def text_blocks(page: ParsedPage, glyphs: Glyphs, recognised: Sequence[Piece]) -> list[Block]:
+    items = [(piece_of(item), angle_of(item)) for item in page.text_items if one_line(item.text)]
+    pieces = [piece for piece, angle in items if not angle]
+    pieces = with_even_sizes(pieces) if is_ocr_layer(page) else [_checked(piece, glyphs) for piece in pieces]
+    sideways = {piece: angle for piece, angle in items if angle}
+    size = median([piece.size for piece in (*pieces, *recognised)] or [10])
+    added = [*recognised, *_answers(page, pieces, size)]
+    drawn = page.vector_graphics.lines if page.vector_graphics else []
+    across = [(min(r.x1, r.x2), max(r.x1, r.x2), r.y1) for r in drawn if abs(r.x1 - r.x2) > 10 * size]
+    # The library's cells know nothing of what was filled in or recognised among them.
+    found = [block for block in page.blocks or [] if block.kind == "table" and not _holds_any(block, added)]
+    grids = [block for block in found if _has_grid(block, drawn)]
+    # Column names are often printed sideways, so grids take their pick before those are set aside.
+    pieces += [*added, *sideways]
+    for block in grids:
+        pieces = placed(_grid(block, size, glyphs), pieces, ruled=True)
+    loose = [piece for piece in pieces if not piece.table and piece in sideways]
+    pieces = with_banded_tables([piece for piece in pieces if piece.table or piece not in sideways], across) + loose
+    for block in found:
+        if block not in grids:
+            pieces = placed(_grid(block, size, glyphs), pieces, ruled=False)
+    upright = [piece for piece in pieces if piece.table or piece not in sideways]
+    blocks = blocks_of(_with_bullets(upright, page), page.height)
     for angle in sorted(set(sideways.values())):
         loose = [piece for piece in pieces if not piece.table and sideways.get(piece) == angle]
         upright = [turned(piece, 0 if angle == DIAGONAL else -angle % 360, page.width, page.height) for piece in loose]
         blocks += [replace(block, aside=True) for block in blocks_of(upright, max(page.width, page.height))]
     return blocks
+
+
+def _checked(piece: Piece, glyphs: Glyphs) -> Piece:
+    font = glyphs.font_near_end(piece) if piece.bold and " " in piece.text else None
+    if font and not _BOLD.search(font) and not _ITALIC.search(font):
+        piece = replace(piece, bold=False)
+    return glyphs.with_marks_raised(piece)
+
+
+def _has_grid(table: LayoutBlock, drawn: list[VectorLine]) -> bool:
+    box = table.bbox
+    return box is not None and any(
+        abs(line.x1 - line.x2) < 1
+        and box.x + 10 < line.x1 < box.x + box.width - 10
+        and min(max(line.y1, line.y2), box.y + box.height) - max(min(line.y1, line.y2), box.y) > 8
+        for line in drawn
+    )
+
+
+def _with_bullets(pieces: list[Piece], page: ParsedPage) -> list[Piece]:
+    """Browsers draw a list's bullets as shapes."""
+    shapes = page.vector_graphics.shapes if page.vector_graphics else []
+    dots = [shape.bbox for shape in shapes if 2 < shape.bbox[2] < 7 and abs(shape.bbox[2] - shape.bbox[3]) < 1]
+
+    def follows_dot(piece: Piece) -> bool:
+        return any(
+            piece.top < y + tall / 2 < piece.bottom and 0 < piece.left - x < 1.5 * piece.size for x, y, _, tall in dots
+        )
+
+    is_chart = len(dots) > 100
+    return [
+        replace(p, text=f"• {p.text}") if not is_chart and len(p.text) > 3 and follows_dot(p) else p for p in pieces
+    ]
 
 
 def _holds_any(table: LayoutBlock, pieces: list[Piece]) -> bool:
@@ -82,7 +125,7 @@ def _answers(page: ParsedPage, printed: list[Piece], size: float) -> Iterator[Pi
             yield Piece(text, box.x + size / 4, right, middle - size / 2, middle + size / 2, size)
 
 
-def _grid(table: LayoutBlock, size: float, figures: list[Raised]) -> Grid:
+def _grid(table: LayoutBlock, size: float, glyphs: Glyphs) -> Grid:
     rows = [row for row in [table.header or [], *(table.rows or [])] if row]
     width = max(map(len, rows), default=0)
     grid: Grid = []
@@ -93,5 +136,5 @@ def _grid(table: LayoutBlock, size: float, figures: list[Raised]) -> Grid:
         for at, cell in enumerate(row):
             if (box := cell.bbox or box) and (text := one_line(cell.text)):
                 piece = Piece(text, box.x, box.x + box.width, box.y, box.y + box.height, size)
-                grid[-1][at] = with_marks_raised(piece, figures)
+                grid[-1][at] = glyphs.with_marks_raised(piece)
     return grid

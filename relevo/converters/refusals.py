@@ -66,6 +66,10 @@ def unpacks_too_far(megabytes: int) -> TooLarge:
     )
 
 
+def too_many_cells(limit: int) -> TooLarge:
+    return _over(f"The file has more than {limit:,} cells", f"El archivo tiene más de {limit} celdas")
+
+
 def too_intricate() -> TooLarge:
     return _over(
         "The file has too many cells or parts, or nests them too deeply",

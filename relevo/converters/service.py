@@ -8,6 +8,8 @@ import base64
 import logging
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -128,14 +130,20 @@ async def _recognised(settings: Settings, path: Path, page: PageText, program: P
         return page  # Still unread, which assembly reports.
 
 
+@contextmanager
+def _named_as_pdf(path: Path) -> Iterator[str]:
+    """liteparse goes by the extension, and would hand some others to an office suite. The other readers ignore it."""
+    with tempfile.TemporaryDirectory(prefix="relevo-convert-") as folder:
+        link = Path(folder, "file.pdf")
+        link.symlink_to(path.absolute())
+        yield str(link)
+
+
 async def _parse(settings: Settings, target: str, path: Path, *arguments: Any) -> Any:
     limits = confined.Limits(settings.conversion_seconds, settings.conversion_memory_mb)
     try:
-        # liteparse goes by the extension, and would hand some others to an office suite.
-        with tempfile.TemporaryDirectory(prefix="relevo-convert-") as folder:
-            link = Path(folder, "file.pdf")
-            link.symlink_to(Path.cwd() / path)
-            return await confined.call(f"{__package__}.{target}", str(link), *arguments, limits=limits)
+        with _named_as_pdf(path) as link:
+            return await confined.call(f"{__package__}.{target}", link, *arguments, limits=limits)
     except confined.OutOfTime:
         raise refusals.too_slow(limits.cpu_seconds) from None
     except confined.OutOfMemory:

@@ -10,11 +10,13 @@ _WRAPPED = re.compile(r"\A```(?:markdown|md)?[ \t]*\n(.*)\n```\Z", re.DOTALL | r
 _RULE = re.compile(r"\|?[ \t]*+:?-[-:| \t]*+")
 # An image would make the reviewer's browser fetch an address that the page chose.
 _IMAGE = re.compile(r"!\[([^\[\]]*+)\]\([^()]*+\)")
+_LIVE = re.compile(r"(?<=!)(?=\[)|(?<!\\)(?=<(?!/?(?:table|thead|tbody|t[rdh]|br|su[bp])[ />])/?[A-Za-z])")
 
 
 def page_from_markdown(number: int, markdown: str) -> PageText:
     """Its tables become rows, so that they can go on in a page that was read in another way."""
     text = _IMAGE.sub(r"\1", _WRAPPED.sub(r"\1", cleaned(markdown).strip()))
+    text = _LIVE.sub(r"\\", text)
     blocks = []
     for in_table, group in groupby(text.split("\n"), lambda line: line.lstrip().startswith("|")):
         lines = list(group)

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import soupsieve
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
 from relevo.converters import markup, refusals
-from relevo.converters.grids import tables
+from relevo.converters.grids import MAX_CELLS, tables
 from relevo.converters.titles import usable_title
 
 MAX_SPAN = 1_000
@@ -89,7 +90,7 @@ class _Converter(MarkdownConverter):
         if node.name != "table":
             return str(super().process_tag(node, parent_tags))  # type: ignore[misc]
         rows = [row for row in node.find_all("tr") if row.find_parent("table") is node]
-        cells = [row.find_all(["td", "th"], recursive=False) for row in rows]
+        cells = [list(row.find_all(["td", "th"], recursive=False)) for row in rows]
         if len(rows) < 2 or node.select_one("table, td :is(h1, h2, h3)"):  # A table that only lays the page out.
             for part in [node, *rows, *(cell for row in cells for cell in row)]:
                 part.name = "div"
@@ -99,6 +100,8 @@ class _Converter(MarkdownConverter):
 
 
 def _grid(rows: list[list[Tag]]) -> list[list[str | None]]:
+    if sum(_span(cell, "colspan") * min(_span(cell, "rowspan"), len(rows)) for row in rows for cell in row) > MAX_CELLS:
+        raise refusals.too_many_cells(MAX_CELLS)
     grid: list[dict[int, str | None]] = [{} for _ in rows]
     for number, cells in enumerate(rows):
         column = 0

@@ -97,9 +97,13 @@ def test_a_table_takes_the_last_head_unless_it_has_its_own(following, head, row)
 
 
 def test_a_model_s_page_continues_a_table_and_shows_no_picture():
-    seen = page_from_markdown(2, "```markdown\n| **Lima** | 7 |\n|---|--:|\n\n## Notas\n\n![Sello](sello.png)\n```")
+    seen = page_from_markdown(
+        2, "```markdown\n| **Lima** | 7 |\n|---|--:|\n\n## Notas\n\n![Sello](sello.png) <img>\n```"
+    )
     converted = assemble([seen, *pages([table("Pieza,Precio", "Broca,4")]), page_from_markdown(3, " ")])
-    assert "2 -->\n\n| Pieza | Precio |\n| --- | --- |\n| Lima | 7 |\n\n## Notas\n\nSello\n" in converted.markdown
+    assert (
+        "2 -->\n\n| Pieza | Precio |\n| --- | --- |\n| Lima | 7 |\n\n## Notas\n\nSello \\<img>\n" in converted.markdown
+    )
     assert [warning.pages for warning in converted.warnings] == [[3]]
 
 

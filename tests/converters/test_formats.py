@@ -267,5 +267,7 @@ async def test_other_files_are_refused_with_their_cause(convert):
             await convert(content, name)
     with pytest.raises(TooLarge, match="unpacks to more than 3 MB"):
         await convert(zipped({"word/document.xml": bytes(4 * 2**20)}), "a.docx", max_file_mb=1)
+    with pytest.raises(TooLarge, match="more than 500,000 cells"):
+        await convert("<table>" + "<tr><td colspan=999 rowspan=999>a" * 99, "a.html")
     with pytest.raises(TooLarge, match="nests them too deeply"):
         await convert("<div>" * 3_000 + "Hola", "a.html")

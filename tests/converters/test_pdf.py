@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -34,7 +35,8 @@ def rows_of(markdown):
 async def test_a_scanned_page_among_others_is_read(convert):
     converted = await convert(files.pdf("Primera parte.", files.scan("Plazo: 45 días"), "Tercera parte."))
     assert converted.markdown == (
-        "<!-- page: 1 -->\n\nPrimera parte.\n\n<!-- page: 2 -->\n\nPlazo: 45 días\n\n<!-- page: 3 -->\n\nTercera parte.\n"
+        "<!-- page: 1 -->\n\nPrimera parte.\n\n<!-- page: 2 -->\n\nPlazo: 45 días\n\n"
+        "<!-- page: 3 -->\n\nTercera parte.\n"
     )
     assert converted.warnings == []
 
@@ -233,3 +235,27 @@ async def test_pages_past_the_thousandth_are_read(limits, file):
         "Ficha 1002.",
         "Ficha 1003.",
     ]
+
+
+@pytest.mark.parametrize("rules", ["GRID", "LINEBELOW"])
+async def test_cells_that_wrap_stay_in_their_row(convert, rules):
+    duty = "Revisa cada semana los partes del turno {} y avisa por escrito de todo lo que no cuadre"
+    rows = [["Puesto", "Funciones", "Plazo"], *([f"Jefe {n}", duty.format(n), f"{n} días"] for n in (1, 2, 3))]
+    table = files.table([list(map(files.paragraph, row)) for row in rows], ruled=False, colWidths=[90, 220, 90])
+    table.setStyle([(rules, (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")])
+    head, _, *body = rows_of((await convert(files.flowing_pdf(table))).markdown)
+    assert [head, *body] == [f"| {' | '.join(row)} |" for row in rows]
+
+
+async def test_a_line_that_only_starts_in_bold_is_no_heading(convert):
+    parts = ["<b>Avisos</b>", NOTICE, "<b>Importante:</b> hay que firmar antes del lunes", NOTICE]
+    markdown = (await convert(files.flowing_pdf(*map(files.paragraph, parts)))).markdown
+    assert [line for line in markdown.splitlines() if line.startswith("#")] == ["# Avisos"]
+
+
+async def test_a_page_that_is_missing_from_the_file_costs_only_itself(convert):
+    whole = files.pdf("Uno.", "Dos.", "Tres.")
+    second = re.search(rb"/Kids \[ \d+ 0 R (\d+ 0 R)", whole)
+    converted = await convert(whole[: second.start(1)] + b"null".ljust(len(second[1])) + whole[second.end(1) :])
+    assert "Uno." in converted.markdown and "Tres." in converted.markdown
+    assert [(warning.pages, "damaged" in warning.en) for warning in converted.warnings] == [([2], True)]
