@@ -3,8 +3,8 @@ import strawberry
 from relevo.documents.access import DOCS_READ
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
-from relevo.search import service
-from schema.access import query
+from relevo.search import progress, service
+from schema.access import OPERATOR, query
 
 
 @strawberry.type
@@ -26,6 +26,15 @@ class PassageInSection(Passage):
     has_pdf: bool
 
 
+@strawberry.type
+class EmbeddingStatus:
+    model: str = strawberry.field(description="The embedding model that serves.")
+    next_model: str | None = strawberry.field(description="The one that takes over once it has embedded every passage.")
+    passages: int
+    embedded: int = strawberry.field(description="By the next model if there is one, else by the one that serves.")
+    problem: str | None = strawberry.field(description="What is holding the change up.")
+
+
 @query(DOCS_READ)
 async def search(work: Work, actor: Actor, query: str, first: int = service.RESULTS) -> list[Passage]:
     """The passages that best match, by words and by meaning. A document's exact code gives that document."""
@@ -37,4 +46,9 @@ async def passage(work: Work, actor: Actor, id: strawberry.ID) -> PassageInSecti
     return PassageInSection(**vars(await service.fetch(work, actor, id)))
 
 
-FIELDS = {"Query": [search, passage]}
+@query(OPERATOR)
+async def embedding_status(work: Work, actor: Actor) -> EmbeddingStatus:
+    return EmbeddingStatus(**vars(await progress.embedding_status(work, actor)))
+
+
+FIELDS = {"Query": [search, passage, embedding_status]}

@@ -11,6 +11,7 @@ from infra.errors import Language, RelevoError, Unavailable
 from infra.models.types import Endpoint
 from infra.temporal import Queue, is_served
 from relevo.runtime import Runtime
+from relevo.search.progress import describe_embedding
 
 PATIENCE_SECONDS = 4
 
@@ -48,10 +49,12 @@ async def check_services(runtime: Runtime, language: Language = "en") -> list[Ch
 
 
 async def diagnose(runtime: Runtime, language: Language = "en") -> list[Check]:
-    services, workers = await asyncio.gather(
-        check_services(runtime, language), _check(runtime, "workers", _workers, _START_ONE[language], language)
+    services, workers, embeddings = await asyncio.gather(
+        check_services(runtime, language),
+        _check(runtime, "workers", _workers, _START_ONE[language], language),
+        _check(runtime, "embeddings", partial(describe_embedding, language=language), "", language),
     )
-    return [*services, workers]
+    return [*services, workers, embeddings]
 
 
 async def check_model(runtime: Runtime, endpoint: Endpoint | None, language: Language) -> Check:
