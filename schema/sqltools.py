@@ -151,6 +151,13 @@ async def export_tools(work: Work, actor: Actor, names: list[str] | None = None,
     return files.write_file(await service.definitions(work, actor, names or (), drafts=drafts))
 
 
+@query(TOOLS_MANAGE)
+async def check_tool(work: Work, actor: Actor, definition: JSON) -> list[ToolCheck]:
+    """Runs the checks that publishing would, and saves nothing."""
+    found = await trials.check_definition(work, actor, definition)
+    return [ToolCheck(kind=c.kind, verdict=c.verdict, message=c.es if actor.language == "es" else c.en) for c in found]
+
+
 @mutation(TOOLS_MANAGE)
 async def save_tool_draft(work: Work, actor: Actor, definition: JSON, new: bool = False) -> SqlTool:
     """It needs only `name` and `source`. The name says which tool; with `new`, one that exists is a conflict."""
@@ -158,9 +165,11 @@ async def save_tool_draft(work: Work, actor: Actor, definition: JSON, new: bool 
 
 
 @mutation(TOOLS_MANAGE)
-async def try_tool(work: Work, actor: Actor, name: str, arguments: JSON | None = None) -> ToolTrial:
-    """Runs the saved draft as a real call would, with an audit row."""
-    outcome = await trials.try_draft(work, actor, name, as_object(arguments))
+async def try_tool(
+    work: Work, actor: Actor, name: str, arguments: JSON | None = None, published: bool = False
+) -> ToolTrial:
+    """Runs the saved draft, or with `published` the version in use, as a real call would, with an audit row."""
+    outcome = await trials.try_draft(work, actor, name, as_object(arguments), published)
     if outcome.error:
         return ToolTrial(table=None, error=outcome.error.message(actor.language))
     return ToolTrial(table=ResultTable.of(Result.model_validate(outcome.result)), error=None)
@@ -219,7 +228,7 @@ async def tool_version_progress(runtime: Runtime, actor: Actor, id: strawberry.I
 
 FIELDS: dict[str, list[Any]] = {
     "Query": [
-        *(sql_tools, sql_tool, tool_versions, export_tools),
+        *(sql_tools, sql_tool, tool_versions, export_tools, check_tool),
         *sqltools_wizard.FIELDS["Query"],
         *sqltools_results.FIELDS["Query"],
     ],

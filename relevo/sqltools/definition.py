@@ -81,6 +81,11 @@ def _listed(value: Any) -> Any:
     return [item for item in value if item is not None] if isinstance(value, list | tuple) else [value]
 
 
+def _exact(value: Any) -> Any:
+    """An editor that reads JSON would round a longer number, and save another one."""
+    return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value
+
+
 def _identifier(value: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", value):
         raise Mistake(
@@ -104,7 +109,7 @@ Prose = Annotated[str, Field(min_length=1, max_length=2_000), BeforeValidator(_t
 Several = Annotated[list[T], Field(max_length=300), BeforeValidator(_listed)]
 Few = Annotated[list[T], Field(max_length=30), BeforeValidator(_listed)]
 Choice = Annotated[T, BeforeValidator(_choice)]
-Scalar = bool | int | float | str
+Scalar = Annotated[bool | int | float | str, AfterValidator(_exact)]
 
 
 class Part(BaseModel):

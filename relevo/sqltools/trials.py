@@ -1,4 +1,4 @@
-"""Trying a draft: directly, or in a chat that only its builder has."""
+"""Trying a draft: against its checks, directly, or in a chat that only its builder has."""
 
 from typing import Any
 
@@ -8,17 +8,32 @@ from infra.errors import Invalid
 from relevo.chat.turns import Question, Started, start_turn
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
-from relevo.sqltools.access import managed_tool
+from relevo.sources.service import open_source
+from relevo.sqltools.access import TOOLS_MANAGE, managed_tool, read_source
 from relevo.sqltools.capabilities import RUN, running
+from relevo.sqltools.checks import Check, run_checks
 from relevo.sqltools.definition import read_definition
+from relevo.sqltools.previews import plan_of
 from relevo.sqltools.published import trial_scope
+from relevo.sqltools.statements import Statements
 from relevo.tools.gate import Call, Outcome, call_tool
 
 
-async def try_draft(work: Work, actor: Actor, name: str, arguments: dict[str, Any]) -> Outcome:
+async def check_definition(work: Work, actor: Actor, given: Any) -> list[Check]:
+    """The checks that publishing would run. Nothing is saved."""
+    actor.require(TOOLS_MANAGE)
+    definition = read_definition(given)
+    plan = await plan_of(work, actor, definition)
+    reader = await open_source(work, actor, definition.source)
+    statements = Statements(plan, reader.engine_kind, reader.dialect, reader.time_zone)
+    return await read_source(work, reader, lambda session: list(run_checks(session, statements, actor)))
+
+
+async def try_draft(work: Work, actor: Actor, name: str, arguments: dict[str, Any], published: bool = False) -> Outcome:
     """Through the gate, as a real call would go: with its required arguments, its row scope and an audit row."""
     tool = await managed_tool(work, actor, name)
-    return await call_tool(work, actor, Call(tool.name, _as_text(arguments), "panel", scope=trial_scope(tool.name)))
+    scope = None if published else trial_scope(tool.name)
+    return await call_tool(work, actor, Call(tool.name, _as_text(arguments), "panel", scope=scope))
 
 
 async def start_trial(work: Work, actor: Actor, name: str, message: str | None, arguments: dict[str, Any]) -> Started:
