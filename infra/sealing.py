@@ -1,8 +1,11 @@
 """Envelope encryption: AES-256-GCM with a key per secret, itself encrypted under the master key file."""
 
 import os
+import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
@@ -11,41 +14,112 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from infra.errors import Unavailable
 from infra.settings import Settings
 
-_FORMAT = b"\x01"
+FORMAT = b"\x01"
 _NONCE = 12
-_WRAPPED_KEY = _NONCE + 32 + 16
+# A sealed value begins with its format and its own key, wrapped. Only this part depends on the master key.
+HEADER = len(FORMAT) + _NONCE + 32 + 16
 
 
 def master_key_file(settings: Settings) -> Path:
     return settings.keys / "master.key"
 
 
+def retired_key_files(settings: Settings) -> list[Path]:
+    return sorted(settings.keys.glob("master-retired-*.key"), reverse=True)
+
+
 def make_master_key(settings: Settings) -> None:
     """Does nothing if there is one: a key that is replaced takes every stored secret with it."""
     settings.keys.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=settings.keys) as draft, suppress(FileExistsError):
-        draft.write(AESGCM.generate_key(256))
-        draft.flush()
-        os.fsync(draft.fileno())
-        os.link(draft.name, master_key_file(settings))
+    with _new_key(settings) as draft, suppress(FileExistsError):
+        os.link(draft, master_key_file(settings))
+
+
+def replace_master_key(settings: Settings, now: datetime) -> Path:
+    """Returns where the old key is kept. It is on disk before the new one is, so no crash loses a secret."""
+    master = master_key_file(settings)
+    retired = settings.keys / f"master-retired-{now:%Y%m%dT%H%M%S}-{secrets.token_hex(2)}.key"
+    with _new_key(settings) as draft:
+        # The server may run as another user than the command that rotates.
+        owner = master.stat()
+        os.chown(draft, owner.st_uid, owner.st_gid)
+        draft.chmod(owner.st_mode & 0o777)
+        os.link(master, retired)
+        _sync(settings.keys)
+        draft.replace(master)
+    _sync(settings.keys)
+    return retired
 
 
 def seal(settings: Settings, secret: bytes, purpose: str) -> bytes:
-    """`purpose` names the secret's place, so a sealed value that is copied to another row won't open."""
+    """`purpose` names the secret's place, so a sealed value that is copied to another row won't open.
+
+    Keep the result in a bytea column of its own: that is where a rotation of the master key finds it.
+    """
     key = AESGCM.generate_key(256)
-    return _FORMAT + _encrypt(master_key_file(settings).read_bytes(), key, "") + _encrypt(key, secret, purpose)
+    return _wrap(settings, key) + _encrypt(key, secret, purpose)
 
 
 def unseal(settings: Settings, sealed: bytes, purpose: str) -> bytes:
-    wrapped, body = sealed[1 : 1 + _WRAPPED_KEY], sealed[1 + _WRAPPED_KEY :]
+    with suppress(InvalidTag):
+        if found := _unwrap(settings, sealed[:HEADER]):
+            return _decrypt(found[1], sealed[HEADER:], purpose)
+    raise wrong_master_key()
+
+
+def rewrapped(settings: Settings, header: bytes) -> bytes | None:
+    """`header` under the master key: the same bytes if it already is, and None if no key opens it."""
+    if not (found := _unwrap(settings, header)):
+        return None
+    return header if found[0] == master_key_file(settings) else _wrap(settings, found[1])
+
+
+def wrong_master_key() -> Unavailable:
+    return Unavailable(
+        "The master key is missing or is not the one that this database was sealed with. "
+        "Restore keys/master.key in RELEVO_HOME.",
+        es="Falta la llave maestra o no es la de esta base de datos. Restaura keys/master.key en RELEVO_HOME.",
+    )
+
+
+def _wrap(settings: Settings, key: bytes) -> bytes:
     try:
-        return _decrypt(_decrypt(master_key_file(settings).read_bytes(), wrapped, ""), body, purpose)
-    except (OSError, InvalidTag) as error:
-        raise Unavailable(
-            "The master key is missing or is not the one that this database was sealed with. "
-            "Restore keys/master.key in RELEVO_HOME.",
-            es="Falta la llave maestra o no es la de esta base de datos. Restaura keys/master.key en RELEVO_HOME.",
-        ) from error
+        return FORMAT + _encrypt(master_key_file(settings).read_bytes(), key, "")
+    except (OSError, ValueError) as error:
+        raise wrong_master_key() from error
+
+
+def _unwrap(settings: Settings, header: bytes) -> tuple[Path, bytes] | None:
+    def files() -> Iterator[Path]:
+        yield master_key_file(settings)
+        # Listed only now: a rotation may have retired a key since that one was read.
+        yield from retired_key_files(settings)
+
+    for file in files():
+        with suppress(OSError, ValueError, InvalidTag):
+            return file, _decrypt(file.read_bytes(), header[len(FORMAT) :], "")
+    return None
+
+
+@contextmanager
+def _new_key(settings: Settings) -> Iterator[Path]:
+    descriptor, name = tempfile.mkstemp(dir=settings.keys)
+    try:
+        with os.fdopen(descriptor, "wb") as draft:
+            draft.write(AESGCM.generate_key(256))
+            draft.flush()
+            os.fsync(descriptor)
+        yield Path(name)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _encrypt(key: bytes, plain: bytes, purpose: str) -> bytes:

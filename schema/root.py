@@ -14,6 +14,7 @@ from schema import (
     providers,
     roles,
     search,
+    sources,
     sqltools,
     sso,
     syncs,
@@ -37,6 +38,7 @@ MODULES = [
     conversions,
     syncs,
     search,
+    sources,
     sqltools,
 ]
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import chat, convert, documents, people, processes, stack, tools
+from api.cli import chat, convert, documents, keys, people, processes, sources, stack, tools
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -23,10 +23,13 @@ app.command()(chat.ask)
 app.command()(documents.search)
 app.command()(convert.convert)
 app.add_typer(documents.docs, name="docs")
+app.add_typer(sources.source, name="source")
 app.add_typer(tools.tool, name="tool")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")
+app.add_typer(keys.keys, name="keys")
+app.add_typer(sources.demo, name="demo")
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import re
 import ssl
-from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import Literal, get_args
@@ -89,12 +88,13 @@ class Login:
             )
 
 
-def default_tls(host: str) -> Tls:
+def default_tls(host: str, authority: str) -> Tls:
     """A checked certificate, unless the connection never leaves this machine."""
-    with suppress(ValueError):
-        if ip_address(host).is_loopback:
-            return "disable"
-    return "disable" if host.lower() == "localhost" else "verify-full"
+    try:
+        is_local = ip_address(host).is_loopback
+    except ValueError:
+        is_local = host.lower() == "localhost"
+    return "disable" if is_local and not authority else "verify-full"
 
 
 def parse_url(url: str, authority: str = "") -> Login:
@@ -112,7 +112,7 @@ def parse_url(url: str, authority: str = "") -> Login:
             es="La URL de una fuente es como postgresql://usuario:clave@servidor:5432/base, o empieza por mysql:// "
             "o mssql://. En la contraseña, escribe / como %2F, ? como %3F y # como %23.",
         ) from None
-    tls: Tls = "verify-full" if authority else default_tls(host)
+    tls = default_tls(host, authority)
     for name, value in parse_qsl(parts.query, keep_blank_values=True):
         name, value = (text.lower().replace("_", "-") for text in (name, value))
         if name in _TLS_OPTIONS and value in _TLS_SPELLINGS:
@@ -124,7 +124,7 @@ def parse_url(url: str, authority: str = "") -> Login:
                 es=f"La única opción que admite la URL de una fuente es sslmode: {modes}. Quita las demás.",
             )
     database, username, password = (unquote(text or "") for text in (parts.path[1:], parts.username, parts.password))
-    return Login(engine, host, port, database, username, password, tls, authority)
+    return Login(engine, host, port, database, username, password, tls, authority.strip())
 
 
 def _is_certificate(text: str) -> bool:
