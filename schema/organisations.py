@@ -11,8 +11,8 @@ from relevo.identity.permissions import ORGANISATION_MANAGE
 from relevo.identity.rights import load_actor
 from relevo.runtime import Work
 from schema.access import OPERATOR, Info, load, mutation, query
-from schema.identity import Me, me_of
 from schema.copying import copy
+from schema.identity import Me, me_of
 from schema.ids import id_of, number_of
 from schema.paging import Connection, connection
 

@@ -18,7 +18,7 @@ SSO_MANAGE = "sso.manage"
 ORGANISATION_MANAGE = "organisation.manage"
 GENERAL_AREA = "general"
 # Each one travels in an administrator's token, and so in a header.
-MAX_CREATED = 150
+MAX_CREATED = 300
 
 
 async def known_permissions(work: Work, organisation_id: int) -> dict[str, Permission]:

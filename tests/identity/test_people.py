@@ -193,7 +193,8 @@ async def test_the_operator_runs_organisations_and_each_administrator_their_own(
     fields = f'name: "Acme", adminEmail: "boss@acme.example", adminName: "Boss", adminPassword: "{PASSWORD}"'
     acme = (await do(api, f"createOrganisation({fields}) {{ id }}"))["id"]
     assert await refusal(api, f"createOrganisation({fields}) {{ id }}") == "conflict"
-    allow = f'updateOrganisation(id: {acme}, allowedHosts: ["DB.acme.example", " ", "10.1.0.0/16"], allowedFolders: ["/srv/a"])'
+    hosts = '["DB.acme.example", " ", "10.1.0.0/16"]'
+    allow = f'updateOrganisation(id: {acme}, allowedHosts: {hosts}, allowedFolders: ["/srv/a"])'
     await do(api, f"{allow} {{ id }}")
     for wrong in ('allowedHosts: ["http://db:5432"]', 'allowedFolders: ["relative"]', 'name: " "'):
         assert await refusal(api, f"updateOrganisation(id: {acme}, {wrong}) {{ id }}") == "invalid_input"

@@ -10,9 +10,10 @@ from sqlalchemy import select
 
 from relevo.identity.sso.rules import groups_in, safe_destination
 from relevo.identity.tables import SsoProvider
-from tests.identity.calls import do, log, me, refusal, role_ids
+from tests.identity.calls import do, log, login, me, refusal, role_ids
 from tests.support.client import GraphQLFailure
 from tests.support.identity_providers import real_provider, register_client, scripted_provider, serve_at_own_address
+from tests.support.people import PASSWORD
 
 SAVE = "mutation($id: ID!, $provider: SsoProviderInput!) { %sSsoProvider(id: $id, provider: $provider) { hasSecret } }"
 
@@ -184,7 +185,10 @@ async def test_groups_decide_the_role_at_each_sign_in_within_limits(api, idp, pe
     await save(theirs, idp.issuer, groupRoles=rules)
 
     assert (await visit(api, idp, "boss", email=boss.email, groups=["staff"]))["role"] == "admin"
+    await do(theirs, f'createPerson(email: "ana@example.com", name: "Ana", password: "{PASSWORD}") {{ id }}')
+    before_promotion = (await login(api, "ana@example.com")).json()["data"]["token"]
     assert (await visit(api, idp, "ana", groups=["staff", "it"]))["role"] == "admin"
+    assert (await me(api, before_promotion)).status_code == (await login(api, "ana@example.com")).status_code == 401
     assert (await visit(api, idp, "ana", groups="staff"))["role"] == "user"
     assert await visit(api, idp, "ana", groups=["IT"]) == "no_access"
 

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 from infra.errors import Conflict
 from relevo.audit.service import record_for
 from relevo.identity.actor import covers
-from relevo.identity.authority import held_by, is_last_administrator, lock_rights
+from relevo.identity.authority import end_sessions, held_by, is_last_administrator, lock_rights
 from relevo.identity.people import insert_person
 from relevo.identity.rights import announce_rights_change
 from relevo.identity.sso.rules import Refused, groups_in, name_in, role_for, verified_email
@@ -40,10 +40,7 @@ async def admit(work: Work, provider_id: str, claims: Mapping[str, Any], organis
         if person is None:
             person = await _add(work, provider, role, email, name_in(claims, email))
         elif person.role_id != role.id and not await is_last_administrator(work, person):
-            before = await work.db.get_one(Role, person.role_id)
-            person.role_id = role.id
-            await announce_rights_change(work, person.organisation_id)
-            await _record(work, provider, person, "person.update", role={"from": before.name, "to": role.name})
+            await _move(work, provider, person, role)
     if known is None:
         link = insert(SsoIdentity).values(person_id=person.id, **identity).on_conflict_do_nothing()
         if not await work.db.scalar(link.returning(SsoIdentity.person_id)):
@@ -70,6 +67,19 @@ async def _role(work: Work, provider: SsoProvider, claims: Mapping[str, Any]) ->
     if not covers(provider.ceiling, role.permissions):
         raise Refused("no_access", f"the role {role.name} now holds more than whoever set the provider up")
     return role
+
+
+async def _move(work: Work, provider: SsoProvider, person: Person, role: Role) -> None:
+    before = await work.db.get_one(Role, person.role_id)
+    details: dict[str, Any] = {"role": {"from": before.name, "to": role.name}}
+    if not covers(await held_by(work, person), role.permissions):
+        # Someone who holds less than the new role may have chosen the password, and be waiting for this promotion.
+        details["password_removed"] = person.password_hash is not None
+        person.password_hash = None
+        await end_sessions(work, person)
+    person.role_id = role.id
+    await announce_rights_change(work, person.organisation_id)
+    await _record(work, provider, person, "person.update", **details)
 
 
 async def _add(work: Work, provider: SsoProvider, role: Role, email: str, name: str) -> Person:

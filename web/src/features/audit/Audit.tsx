@@ -81,7 +81,7 @@ function Changes({ scope, controls, onPerson }: ListProps) {
         <SearchBox label={t.search} flex="6 1 260px" onSearch={setText} />
         <NativeSelect
           aria-label={t.action}
-          flex="2 1 200px"
+          flex="2 1 220px"
           value={action}
           onChange={(event) => setAction(event.currentTarget.value)}
           data={[{ value: "", label: t.anyAction }, ...actions.map((value) => ({ value, label: t.named(value) }))]}
