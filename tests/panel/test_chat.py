@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from relevo.demo.service import load_demo
 from relevo.documents.jobs import follow_jobs
 from relevo.search.service import search
-from tests.support.browser import ask, assert_accessible, screenshot
+from tests.support.browser import ask, assert_accessible, button, screenshot
 from tests.support.scripted_model import Gate, call, cut, say
 from tests.support.turns import load_handbook
 
@@ -15,10 +15,6 @@ from tests.support.turns import load_handbook
 @pytest.fixture
 def overrides(model):
     return {"model": "scripted", "model_url": model.url}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 async def answered(page):
@@ -120,6 +116,21 @@ async def test_an_answer_resumes_after_a_drop_and_can_be_stopped_and_regenerated
     await button(page, "Answer again").click()
     await expect(text).to_have_text("Afresh")
     await expect(page.get_by_role("article")).to_have_count(1)
+
+
+async def test_the_end_stays_in_view_until_the_reader_scrolls_up(panel, model, worker):
+    reading = Gate()
+    model.script(say(*(f"Early {n}\n\n" for n in range(60)), reading, *(f"Late {n}\n\n" for n in range(60))))
+    page = await panel.open()
+    await ask(page, "At length")
+    await expect(page.get_by_text("Early 59")).to_be_in_viewport()
+    await page.get_by_role("region", name="Conversation", exact=True).press("Home")
+    await expect(page.get_by_text("Early 0")).to_be_in_viewport()
+    reading.open()
+    await answered(page)
+    await expect(page.get_by_text("Early 0")).to_be_in_viewport()
+    await button(page, "Go to the latest").click()
+    await expect(page.get_by_text("Late 59")).to_be_in_viewport()
 
 
 async def test_a_draft_outlives_errors_and_is_never_sent_twice(panel, api, model, worker):
@@ -230,16 +241,19 @@ async def test_a_passage_of_the_demo_keeps_its_table(panel, api, model, runtime,
     model.script(
         call("search", query=query),
         say(
-            f"In Madrid you can spend up to **130 euros a night** on a hotel, breakfast included {limits}.\n\n"
-            f"- Meals are covered up to **42 euros** for a full day, or 20 for half a day {limits}\n"
-            f"- Hand in your expenses within **ten days** of coming back, with a photo of each receipt {claim}\n"
-            f"- Anything over 50 euros needs an invoice in the company's name {claim}\n\n"
-            f"These are ceilings: you are repaid what you actually spent {limits}."
+            f"For a trip within Spain, the limits are {limits}:\n\n"
+            "- **Hotel:** 95 euros a night, breakfast included\n"
+            "- **Meals:** 42 euros for a full day, or 20 for half a day\n\n"
+            f"Claim them within **ten days** of coming back {claim}."
         ),
+        call("fetch", id=found["Nota de gastos y reembolso"]),
+        say(f"Yes, a photo of each. Anything over **50 euros** also needs an invoice in the company's name {claim}."),
     )
     page = await panel.open()
-    await ask(page, "I'm going to Madrid for two nights. What can I claim?")
+    await ask(page, "I'm going to Valencia for two nights. What can I claim?")
     await answered(page)
+    await ask(page, "Do I need the receipts?")
+    await expect(button(page, "Copy the answer")).to_have_count(2)
     await screenshot(page, "chat-answer")
     await button(page, "Source 1: Gastos de viaje y dietas").first.click()
     await expect(page.get_by_role("complementary").get_by_role("cell", name="95 euros")).to_be_visible()

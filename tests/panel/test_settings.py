@@ -5,13 +5,9 @@ from playwright.async_api import expect
 
 from relevo.usage.rules import local_day
 from relevo.usage.tables import UsageDay
-from tests.support.browser import ask, assert_accessible, screenshot
+from tests.support.browser import ask, assert_accessible, button, screenshot
 from tests.support.people import ADMIN_EMAIL
 from tests.support.scripted_model import call, fail, say
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def field(page, name):

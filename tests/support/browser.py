@@ -106,7 +106,11 @@ async def screenshot(page, name):
     await page.set_viewport_size(before)
 
 
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
 async def ask(page, message):
     """Sends a message from the English chat."""
     await page.get_by_label("Your message").fill(message)
-    await page.get_by_role("button", name="Send", exact=True).click()
+    await button(page, "Send").click()

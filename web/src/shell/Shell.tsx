@@ -1,7 +1,7 @@
 import { ActionIcon } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
 import { Menu } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, Suspense, useEffect, useRef, useState } from "react";
 import { Outlet, useLocation } from "react-router";
 import { Logo } from "./Logo";
 import { Sidebar } from "./Sidebar";
@@ -13,12 +13,16 @@ const PhoneMenu = lazy(() => import("./PhoneMenu"));
 export function Shell() {
   const t = useWords();
   const wide = useMediaQuery("(min-width: 56em)", undefined, { getInitialValueInEffect: false });
-  const { key } = useLocation();
+  const { key, pathname } = useLocation();
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (pathname) main.current?.scrollTo(0, 0);
+  }, [pathname]);
   // Remembering where it was opened closes it as soon as a link is followed.
   const [openedAt, setOpenedAt] = useState<string | null>();
   return (
     <div className={classes.shell}>
-      <button type="button" className={classes.skip} onClick={() => document.querySelector("main")?.focus()}>
+      <button type="button" className={classes.skip} onClick={() => main.current?.focus()}>
         {t.skip}
       </button>
       {wide ? (
@@ -34,7 +38,7 @@ export function Shell() {
           </Suspense>
         </header>
       )}
-      <main tabIndex={-1} className={classes.main}>
+      <main ref={main} tabIndex={-1} className={classes.main}>
         <Outlet />
       </main>
     </div>
