@@ -16,6 +16,7 @@ class Passage:
     page: int | None
     text: str
     url: str
+    relevance: float | None = strawberry.field(description="From 0 to 1, by the reranker. Null if it did not read it.")
 
 
 @strawberry.type
@@ -36,9 +37,11 @@ class EmbeddingStatus:
 
 
 @query(DOCS_READ)
-async def search(work: Work, actor: Actor, query: str, first: int = service.RESULTS) -> list[Passage]:
+async def search(
+    work: Work, actor: Actor, query: str, first: int = service.RESULTS, rerank: bool = True
+) -> list[Passage]:
     """The passages that best match, by words and by meaning. A document's exact code gives that document."""
-    return [Passage(**vars(found)) for found in await service.search(work, actor, query, first)]
+    return [Passage(**vars(found)) for found in await service.search(work, actor, query, first, rerank=rerank)]
 
 
 @query(DOCS_READ)

@@ -27,8 +27,8 @@ class IndexLost(Exception):
     """The index was missing. Its feature must fill it again."""
 
 
-async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> list[str]:
-    """Ids of the entries that pass `allowed`, best first. The index may lag: check each against Postgres."""
+async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> dict[str, float]:
+    """Ids that pass `allowed`, best first, with scores from 0 to 1. The index may lag: check each against Postgres."""
     runtime = work.runtime
     known = _has_knn.setdefault(runtime, {})
     if index not in known:

@@ -1,4 +1,4 @@
-"""How two rankings become one, and how a vector is packed for the index."""
+"""How rankings become one, and how a vector is packed for the index."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,16 +9,24 @@ from numpy.typing import NDArray
 from infra.embeddings.embedder import Vector
 
 WORDS_WEIGHT = 0.5
+# How many of the reranker's log-odds the whole range of the fused score is worth.
+FUSED_WEIGHT = 6
 
 
-def fuse(words: Mapping[str, float], meaning: Mapping[str, float]) -> list[str]:
-    """Ids, best first, by the weighted sum of their scores once each leg is scaled to run from 0 to 1."""
+def fuse(words: Mapping[str, float], meaning: Mapping[str, float]) -> dict[str, float]:
+    """Ids, best first, with the weighted sum of their scores once each leg is scaled to run from 0 to 1."""
     fused: defaultdict[str, float] = defaultdict(float)
     for scores, weight in ((words, WORDS_WEIGHT), (meaning, 1 - WORDS_WEIGHT)):
         low, high = min(scores.values(), default=0), max(scores.values(), default=0)
         for id_, score in scores.items():
             fused[id_] += weight * ((score - low) / (high - low) if high > low else 1)
-    return sorted(fused, key=fused.__getitem__, reverse=True)
+    return dict(sorted(fused.items(), key=lambda item: -item[1]))
+
+
+def reranked(fused: Mapping[str, float], relevance: Mapping[str, float]) -> list[str]:
+    """Those that the reranker read come first. It and the first ranking err in different places, so both count."""
+    read = sorted(relevance, key=lambda id_: -(relevance[id_] + FUSED_WEIGHT * fused[id_]))
+    return [*read, *(id_ for id_ in fused if id_ not in relevance)]
 
 
 def to_int8(vector: Vector) -> NDArray[np.int8]:

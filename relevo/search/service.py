@@ -1,8 +1,8 @@
 """Finding and reading the passages of documents. Postgres has the last word on who sees each one."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from math import exp
 
 from sqlalchemy import Text, any_, bindparam, case, func, literal_column, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY, aggregate_order_by
@@ -18,6 +18,7 @@ from relevo.runtime import Work
 
 RESULTS = 10
 MAX_RESULTS = 50
+RERANK_DEPTH = 20
 MAX_QUERY_CHARACTERS = 2_000
 _MAX_CODE_WORDS = 4
 
@@ -31,6 +32,8 @@ class Found:
     page: int | None
     text: str
     url: str
+    # From 0 to 1, as the reranker judges it. None if it did not read this passage.
+    relevance: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,10 @@ _FOUND = (
     .where(SEARCHABLE)
 )
 _RANKED = (
-    _FOUND.where(Passage.id == any_(_IDS)).order_by(func.array_position(_IDS, Passage.id)).limit(bindparam("limit"))
+    _FOUND.add_columns((Passage.context + Passage.text).label("in_context"))
+    .where(Passage.id == any_(_IDS))
+    .order_by(func.array_position(_IDS, Passage.id))
+    .limit(bindparam("limit"))
 )
 _OF_CODE = (
     _FOUND.where(
@@ -94,7 +100,7 @@ _FETCHED = _FOUND.where(Passage.id == bindparam("id")).add_columns(
 _READABLE = select(Passage.id).join(Document).where(SEARCHABLE, Passage.id == any_(_IDS))
 
 
-async def search(work: Work, actor: Actor, query: str, limit: int = RESULTS) -> list[Found]:
+async def search(work: Work, actor: Actor, query: str, limit: int = RESULTS, *, rerank: bool = True) -> list[Found]:
     """Best first. A query that is exactly a document's code gives that document, from its beginning."""
     actor.require(DOCS_READ)
     query = " ".join(visible(query[:MAX_QUERY_CHARACTERS]).split())
@@ -103,15 +109,11 @@ async def search(work: Work, actor: Actor, query: str, limit: int = RESULTS) -> 
             f"Write what to search for, and ask for 1 to {MAX_RESULTS} results.",
             es=f"Escribe qué quieres buscar, y pide entre 1 y {MAX_RESULTS} resultados.",
         )
-    parameters = {**reader(actor), "limit": limit}
-    rows: list[Any] = []
     if len(query.split()) <= _MAX_CODE_WORDS:
-        family = family_of(query.strip("¿?\"'`«». "))
-        rows = list((await work.db.execute(_OF_CODE, {**parameters, "family": family})).mappings())
-    if not rows:
-        ids = await _rank(work, actor, query)
-        rows = list((await work.db.execute(_RANKED, {**parameters, "ids": ids})).mappings())
-    return [Found(**row, url=_url(work, row["id"])) for row in rows]
+        parameters = {**reader(actor), "limit": limit, "family": family_of(query.strip("¿?\"'`«». "))}
+        if rows := (await work.db.execute(_OF_CODE, parameters)).mappings().all():
+            return [Found(**row, url=_url(work, row["id"])) for row in rows]
+    return await _best(work, actor, query, limit, RERANK_DEPTH if rerank else 0)
 
 
 async def fetch(work: Work, actor: Actor, id_: str) -> Fetched:
@@ -131,8 +133,24 @@ async def readable_passages(work: Work, actor: Actor, ids: Collection[str]) -> s
     return set(await work.db.scalars(_READABLE, {**reader(actor), "ids": list(ids)}))
 
 
-async def _rank(work: Work, actor: Actor, query: str) -> list[str]:
+async def _best(work: Work, actor: Actor, query: str, limit: int, depth: int) -> list[Found]:
     # Imported here, so that commands that never search don't load numpy and the OpenSearch client.
+    from infra.embeddings.reranker import relevance
+    from relevo.search.rules import reranked
+
+    fused = await _rank(work, actor, query)
+    loaded = await work.db.execute(_RANKED, {**reader(actor), "ids": list(fused), "limit": max(limit, depth)})
+    rows = {row["id"]: dict(row) for row in loaded.mappings()}
+    texts = [row.pop("in_context") for row in rows.values()][:depth]
+    scores = await relevance(work.runtime.settings, query, texts) if texts else None
+    odds = dict(zip(rows, scores or (), strict=False))
+    return [
+        Found(**rows[id_], url=_url(work, id_), relevance=round(1 / (1 + exp(-odds[id_])), 4) if id_ in odds else None)
+        for id_ in reranked({id_: fused[id_] for id_ in rows}, odds)[:limit]
+    ]
+
+
+async def _rank(work: Work, actor: Actor, query: str) -> dict[str, float]:
     from relevo.search.hybrid import IndexLost, rank
 
     try:
@@ -146,7 +164,7 @@ async def _rank(work: Work, actor: Actor, query: str) -> list[str]:
             "The search index was lost and is being rebuilt. Try again in a moment.",
             es="El índice de búsqueda se perdió y se está reconstruyendo. Inténtalo de nuevo en un momento.",
         )
-    return []
+    return {}
 
 
 def _url(work: Work, id_: str) -> str:

@@ -2,20 +2,28 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relevo.search.rules import from_stored, fuse, to_int8, to_stored
+from relevo.search.rules import from_stored, fuse, reranked, to_int8, to_stored
 
 scores = st.dictionaries(st.sampled_from("abcdefgh"), st.integers(0, 1000))
 
 
 def test_what_both_legs_like_beats_what_only_one_does():
-    assert fuse({"words": 30, "both": 28, "last": 2}, {"meaning": 0.9, "both": 0.85, "last": 0.1})[0] == "both"
+    fused = fuse({"words": 30, "both": 28, "last": 2}, {"meaning": 0.9, "both": 0.85, "last": 0.1})
+    assert next(iter(fused)) == "both"
+
+
+def test_the_reranker_overrules_the_first_ranking_only_when_it_is_sure():
+    fused = {"a": 1.0, "b": 0.5, "unread": 0.4}
+    assert reranked(fused, {"a": -9.0, "b": -8.5}) == ["a", "b", "unread"]
+    assert reranked(fused, {"a": -9.0, "b": 3.0}) == ["b", "a", "unread"]
+    assert reranked(fused, {}) == list(fused)
 
 
 @given(scores, scores)
 def test_fusion_keeps_every_hit_and_ignores_each_legs_scale(words, meaning):
     fused = fuse(words, meaning)
     assert sorted(fused) == sorted({*words, *meaning})
-    assert fuse({id_: score * 8 + 3 for id_, score in words.items()}, meaning) == fused
+    assert list(fuse({id_: score * 8 + 3 for id_, score in words.items()}, meaning)) == list(fused)
 
 
 @given(scores)
