@@ -9,9 +9,11 @@ from relevo.attachments.feature import ATTACHMENTS
 from relevo.chat.feature import CHAT
 from relevo.conversions.feature import CONVERSIONS
 from relevo.documents.feature import DOCUMENTS
+from relevo.evaluation.feature import EVALUATION
 from relevo.exports.feature import EXPORTS
 from relevo.feature import Catalogue
 from relevo.identity.feature import IDENTITY
+from relevo.mcp.feature import OUTSIDE_CLIENTS
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
@@ -27,12 +29,14 @@ FEATURES = [
     SYNCS,
     ATTACHMENTS,
     SEARCHING,
+    EVALUATION,
     SOURCES,
     EXPORTS,
     SQL_TOOLS,
     CHAT,
     PROVIDERS,
     USAGE,
+    OUTSIDE_CLIENTS,
 ]
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.cli import chat, convert, documents, keys, people, processes, sources, stack, tools
+from api.cli import chat, convert, documents, evaluation, keys, outside, people, processes, sources, stack, tools
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -25,6 +25,9 @@ app.command()(convert.convert)
 app.add_typer(documents.docs, name="docs")
 app.add_typer(sources.source, name="source")
 app.add_typer(tools.tool, name="tool")
+app.add_typer(outside.machine, name="machine")
+app.add_typer(outside.api_key, name="api-key")
+app.add_typer(evaluation.evaluation, name="eval")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")
