@@ -20,6 +20,7 @@ from relevo.runtime import Work
 from schema.context import Context
 
 SIGNED_IN = "signed-in"
+ADMINISTRATOR = "administrator"
 OPERATOR = "operator"
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ Info = strawberry.Info[Context, None]
 
 @strawberry.schema_directive(
     locations=[Location.FIELD_DEFINITION],
-    description="The permission that the caller needs. `signed-in` is any person, `operator` the operator.",
+    description="The permission that the caller needs. Or who: `signed-in`, `administrator` or `operator`.",
 )
 class Requires:
     permission: str
@@ -108,6 +109,8 @@ async def _admit(work: Work, info: Info, permission: str) -> Actor:
     actor = await authenticate(work, info.context.token)
     if permission == OPERATOR:
         actor.require_operator()
+    elif permission == ADMINISTRATOR:
+        actor.require_administrator()
     elif permission != SIGNED_IN:
         actor.require(permission)
     return actor

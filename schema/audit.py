@@ -35,6 +35,7 @@ class AuditedToolCall:
     person_id: strawberry.ID
     email: str
     channel: str
+    via: str = strawberry.field(description="The outside client or the run that called, if one did.")
     tool: str
     arguments: JSON
     outcome: str = strawberry.field(description="`ok`, or the error's code.")

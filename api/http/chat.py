@@ -7,11 +7,10 @@ from uuid import UUID
 
 import orjson
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from api.http.caller import acting, runtime_of
-from api.http.envelope import ok, refusal
+from api.http.envelope import event_stream, ok, refusal
 from infra.errors import Invalid, RelevoError
 from relevo.chat.stream import follow, last_event
 from relevo.chat.turns import Question, get_turn, start_turn, stop_turn
@@ -87,8 +86,7 @@ def _event_stream(runtime: Runtime, actor: Actor, turn_id: UUID, after: int) -> 
             # With no id: this is the connection's failure, not one of the turn's events.
             yield _frame("error", {"error": error.code, "message": error.message(actor.language)})
 
-    headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
-    return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+    return event_stream(frames())
 
 
 def _frame(kind: str, data: object) -> bytes:

@@ -1,11 +1,13 @@
 """Plain HTTP answers `{ok: true, data}` or `{ok: false, error, message}`. Errors are mapped here, once."""
 
 import math
+from collections.abc import AsyncIterator
 from typing import Any
 
 import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
 
 from infra.errors import Invalid, RelevoError, TooLarge, masked
@@ -32,8 +34,18 @@ def json_response(body: Any, status: int) -> Response:
     return Response(orjson.dumps(body, default=str), status, media_type="application/json")
 
 
-def refusal(code: str, message: str, status: int | None = None) -> Response:
-    return json_response({"ok": False, "error": code, "message": message}, status or _STATUS.get(code, 500))
+def refusal(code: str, message: str, status: int | None = None, data: Any = None) -> Response:
+    body = {"ok": False, "error": code, "message": message} | ({} if data is None else {"data": data})
+    return json_response(body, status or _STATUS.get(code, 500))
+
+
+def openai_error(code: str, message: str) -> dict[str, Any]:
+    return {"error": {"message": message, "type": code, "code": code, "param": None}}
+
+
+def event_stream(frames: AsyncIterator[bytes]) -> Response:
+    headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
+    return StreamingResponse(frames, media_type="text/event-stream", headers=headers)
 
 
 def map_errors(app: FastAPI) -> None:
@@ -53,7 +65,10 @@ async def _answer(request: Request, failure: Exception) -> Response:
         where = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         failure = Invalid(f"The request is not valid. {where}.", es=f"La petición no es válida. {where}.")
     error = masked(failure)
-    response = refusal(error.code, error.message(preferred_language(request.headers.get("accept-language"))))
+    message = error.message(preferred_language(request.headers.get("accept-language")))
+    response = refusal(error.code, message)
+    if request.url.path.startswith("/v1/"):
+        response = json_response(openai_error(error.code, message), response.status_code)
     if error.retry_after is not None:
         response.headers["retry-after"] = str(math.ceil(error.retry_after))
     if response.status_code == 401:

@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request, Response
 
 from api.http.caller import runtime_of
-from api.http.envelope import json_response, ok
+from api.http.envelope import ok, refusal
 from infra.errors import Unavailable
 from relevo.diagnosis.service import check_services
 
@@ -15,5 +15,5 @@ async def health(request: Request) -> Response:
     data = {"services": {c.name: {"ok": c.ok, "detail": "up" if c.ok else "down"} for c in checks}}
     if down := [check.name for check in checks if not check.ok]:
         message = f"Not answering: {', '.join(down)}. `relevo doctor` says how to mend it."
-        return json_response({"ok": False, "error": Unavailable.code, "message": message, "data": data}, 503)
+        return refusal(Unavailable.code, message, data=data)
     return ok(data)

@@ -19,7 +19,7 @@ class HttpServer(uvicorn.Server):
             make_app(runtime),
             host=host,
             port=port,
-            lifespan="off",
+            lifespan="on",
             log_config=None,
             access_log=False,
             server_header=False,

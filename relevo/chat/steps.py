@@ -25,7 +25,7 @@ from relevo.identity.actor import Actor
 from relevo.identity.rights import load_actor
 from relevo.providers.service import ChosenModel
 from relevo.runtime import Runtime, Work
-from relevo.tools.gate import usable_tools
+from relevo.tools.offer import Audience, offered_tools
 from relevo.usage.metering import affordable_model, charge, estimate
 
 MAX_PARALLEL_CALLS = 16
@@ -90,7 +90,7 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         actor = await load_actor(work, turn.person_id)
         actor.require(CHAT_USE)
         assistant = runtime.catalogue.assistants[turn.assistant]
-        tools = usable_tools(work, actor, assistant.tools)
+        tools = await offered_tools(work, actor, Audience("chat", assistant.tools))
         past = await load_history(work, turn.conversation_id, turn.position)
         earlier = (source for exchange in past for source in exchange.sources)
         hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])

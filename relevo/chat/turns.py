@@ -79,18 +79,14 @@ async def start_turn(
     """Once this commits, the turn will end, whatever crashes."""
     actor.require(CHAT_USE)
     message = _checked(question)
-    if question.request_id and (repeated := await _repeated(work, actor, question.request_id, message)):
+    if repeated := await earlier_sending(work, actor, question):
         return repeated
     assistant, scope, position, words = question.assistant or GENERAL.name, question.scope, 1, ""
     if question.conversation_id:
         conversation = await get_conversation(work, actor, question.conversation_id, lock=True)
         position = await _next_position(work, conversation, question.assistant)
         assistant, scope, words = conversation.assistant, question.scope or conversation.scope, conversation.words
-    if assistant not in work.runtime.catalogue.assistants:
-        names = ", ".join(work.runtime.catalogue.assistants)
-        raise NotFound(
-            f"There is no such assistant. Choose from: {names}.", es=f"No existe ese asistente. Hay: {names}."
-        )
+    check_assistant(work, assistant)
     if question.quick_action:
         action = await get_quick_action(work, actor, assistant, question.quick_action)
         first_call = {"name": action.tool, "arguments": orjson.dumps(action.arguments).decode()}
@@ -121,6 +117,14 @@ async def start_turn(
     await count_question(work, actor, datetime.now(UTC))
     await tally(work, actor, channel, "question", assistant)
     return started
+
+
+def check_assistant(work: Work, assistant: str) -> None:
+    if assistant not in work.runtime.catalogue.assistants:
+        names = ", ".join(work.runtime.catalogue.assistants)
+        raise NotFound(
+            f"There is no such assistant. Choose from: {names}.", es=f"No existe ese asistente. Hay: {names}."
+        )
 
 
 async def regenerate_turn(work: Work, actor: Actor, turn_id: UUID, request_id: str | None) -> Started:
@@ -199,7 +203,10 @@ def _checked(question: Question) -> str:
     return storable(question.message).strip()
 
 
-async def _repeated(work: Work, actor: Actor, request_id: str, message: str) -> Started | None:
+async def earlier_sending(work: Work, actor: Actor, question: Question) -> Started | None:
+    if not (request_id := question.request_id):
+        return None
+    message = _checked(question)
     # A second sending waits here until the first has committed.
     await work.db.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(request_id, actor.id))))
     turn = await work.db.scalar(select(Turn).where(Turn.person_id == actor.id, Turn.request_id == request_id))

@@ -65,6 +65,10 @@ class Actor:
                 es=f"Necesitas el permiso {permission}. Pídeselo a un administrador.",
             )
 
+    def require_administrator(self) -> None:
+        if EVERYTHING not in self.permissions:
+            raise Forbidden("Only an administrator can do that.", es="Solo un administrador puede hacerlo.")
+
     def require_operator(self) -> None:
         if not self.is_operator:
             raise Forbidden(

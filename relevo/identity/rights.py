@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, select
+from sqlalchemy import Executable, RowMapping, bindparam, func, select
 
 from infra.errors import NotFound, Unauthenticated
 from infra.signals import announcement
@@ -48,10 +48,16 @@ async def load_actor(work: Work, person_id: int) -> Actor:
 
 async def find_actor(work: Work, narrowed: Executable, **parameters: Any) -> Actor:
     """`narrowed` is ACTORS with conditions, so that a credential is checked in the statement that reads the rights."""
+    return (await find_bearer(work, narrowed, **parameters))[0]
+
+
+async def find_bearer(work: Work, narrowed: Executable, **parameters: Any) -> tuple[Actor, RowMapping]:
+    """Also returns the row, for a statement that adds the credential's own columns."""
     row = (await work.db.execute(narrowed, parameters)).mappings().first()
     if row is None:
         raise signed_out()
-    return Actor(**{**row, "permissions": frozenset(row["permissions"])})
+    columns = {name: row[name] for name in Actor.__dataclass_fields__}
+    return Actor(**columns | {"permissions": frozenset(row["permissions"])}), row
 
 
 async def refresh_actor(work: Work, actor: Actor) -> Actor:

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import orjson
 from pydantic import ValidationError
-from sqlalchemy import insert
+from sqlalchemy import text
 
 from infra.errors import Forbidden, Invalid, Language, NotFound, RelevoError, TooLarge, Unavailable, masked
 from infra.text import visible
@@ -19,7 +19,7 @@ from relevo.runtime import Work
 from relevo.tools import rules
 from relevo.tools.tables import ToolCallRecord
 from relevo.tools.tool import RESULT_BYTES, Forward, In, Source, Tool, ToolClass, ToolContext
-from relevo.usage.tally import tally
+from relevo.usage.tally import TALLY, tally_row
 
 MAX_ARGUMENT_BYTES = 64_000
 MAX_ARGUMENT_DEPTH = 20
@@ -27,7 +27,16 @@ DEADLINE_SECONDS = 55
 
 log = logging.getLogger(__name__)
 
-_AUDIT = insert(ToolCallRecord.__table__).inline()  # type: ignore[arg-type]
+# One statement, and so one flush to disk, for the audit row and the usage count.
+_AUDIT = text(f"""
+    WITH audited AS (
+        INSERT INTO {ToolCallRecord.__tablename__} (
+            organisation_id, person_id, channel, via, tool, arguments, outcome, duration_ms
+        )
+        VALUES (:organisation_id, :person_id, :channel, :via, :tool, CAST(:arguments AS jsonb), :outcome, :duration_ms)
+    )
+    {TALLY}
+""")
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,8 @@ class Call:
     confirmed: bool = False
     for_model: bool = True
     result_bytes: int = RESULT_BYTES
+    # The outside client or the run that called.
+    via: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,12 +64,6 @@ class Outcome:
     result: dict[str, Any]
     sources: tuple[Source, ...] = ()
     error: RelevoError | None = None
-
-
-def usable_tools(work: Work, actor: Actor, names: Collection[str]) -> list[Tool[Any, Any]]:
-    """Of the built-in tools only."""
-    tools = work.runtime.catalogue.tools
-    return [tools[name] for name in names if name in tools and actor.can(tools[name].permission)]
 
 
 async def own_tools(
@@ -96,20 +101,15 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
         await work.discard()
         error = masked(failure)
         outcome = Outcome({"error": error.code, "message": error.message(actor.language)}, error=error)
-    await work.db.execute(
-        _AUDIT,
-        {
-            "organisation_id": actor.organisation_id,
-            "person_id": actor.id,
-            "channel": call.channel,
-            "tool": visible(name)[:100],
-            "arguments": audited,
-            "outcome": outcome.error.code if outcome.error else "ok",
-            "duration_ms": round((time.perf_counter() - began) * 1000),
-        },
-    )
-    if tool is not None:
-        await tally(work, actor, call.channel, "tool", tool.name)
+    audit = {
+        "via": call.via,
+        "tool": visible(name)[:100],
+        "arguments": orjson.dumps(audited).decode(),
+        "outcome": outcome.error.code if outcome.error else "ok",
+        "duration_ms": round((time.perf_counter() - began) * 1000),
+    }
+    # Names that match no tool share one counter.
+    await work.db.execute(_AUDIT, audit | tally_row(actor, call.channel, "tool", tool.name if tool else "?"))
     return outcome
 
 
@@ -163,14 +163,14 @@ def valid_arguments(shape: type[In], arguments: dict[str, Any]) -> In:
         ) from None
 
 
-def _arguments(text: str) -> dict[str, Any]:
-    if len(text) > MAX_ARGUMENT_BYTES:
+def _arguments(written: str) -> dict[str, Any]:
+    if len(written) > MAX_ARGUMENT_BYTES:
         raise TooLarge(
             f"The arguments are over {MAX_ARGUMENT_BYTES} characters.",
             es=f"Los argumentos superan los {MAX_ARGUMENT_BYTES} caracteres.",
         )
     try:
-        arguments = orjson.loads(text)
+        arguments = orjson.loads(written)
     except orjson.JSONDecodeError:
         arguments = None
     if not isinstance(arguments, dict) or _depth(arguments) > MAX_ARGUMENT_DEPTH:

@@ -16,6 +16,8 @@ class ToolCallRecord(Base):
     organisation_id: Mapped[OrganisationId]
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"))
     channel: Mapped[str]
+    # The outside client or the run that called, if one did.
+    via: Mapped[str] = mapped_column(server_default="")
     tool: Mapped[str]
     arguments: Mapped[dict[str, Any]]
     # "ok", or the error's code.

@@ -22,7 +22,7 @@ _REPORT = text(f"""
     WITH grouped AS (
         SELECT day, channel, role, kind, name, person_id, is_service,
                sum(calls) FILTER (WHERE kind = 'question') AS questions,
-               sum(calls) FILTER (WHERE kind = 'tool' AND channel = 'mcp') AS mcp_calls,
+               sum(calls) FILTER (WHERE kind = 'tool' AND channel IN ('mcp', 'run')) AS mcp_calls,
                sum(calls) FILTER (WHERE kind = 'tool') AS tool_calls,
                sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens, sum(cost) AS cost
         FROM usage_days

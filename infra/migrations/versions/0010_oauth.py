@@ -1,0 +1,8 @@
+"""OAuth clients, grants and tokens."""
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    pass

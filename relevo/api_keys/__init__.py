@@ -1,0 +1,1 @@
+"""Personal keys for the OpenAI-compatible API and for MCP."""

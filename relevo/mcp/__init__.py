@@ -1,0 +1,1 @@
+"""What outside clients and agent runs reach over MCP."""
