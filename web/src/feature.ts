@@ -31,7 +31,13 @@ export type ComposerAddonProps = {
   setBusy: (busy: boolean) => void;
 };
 
-export type TurnAddonProps = { turnId: string; conversationId: string; toolsUsed: string[]; running: boolean };
+export type TurnAddonProps = {
+  turnId: string;
+  conversationId: string;
+  attachments: { id: string; name: string }[];
+  toolsUsed: string[];
+  running: boolean;
+};
 
 export type Addon<Props> = { component: Lazy<Props>; need?: Need };
 

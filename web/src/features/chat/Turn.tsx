@@ -50,7 +50,13 @@ export const Turn = memo(function Turn({ turn, last, onOpen }: Props) {
   const regenerate = useMutation(RegenerateMutation, changing);
   const again = () => regenerate.isPending || regenerate.mutate({ id: turn.id });
   const toolsUsed = running ? live.calls.filter((call) => call.done).map((call) => call.tool) : turn.toolsUsed;
-  const about = { turnId: turn.id, conversationId: turn.conversationId, toolsUsed, running };
+  const about = {
+    turnId: turn.id,
+    conversationId: turn.conversationId,
+    attachments: turn.attachments,
+    toolsUsed,
+    running,
+  };
   return (
     <article className={classes.turn}>
       <div className={classes.asked}>
