@@ -62,6 +62,8 @@ def _findings(writer: Writer, results: Sequence[Result], language: Language) -> 
     found = [orjson.loads(result.content) for result in results if result.ok]
     if not found:
         return [wording.literal(orjson.loads(results[0].content)["message"])]
+    if "rows" in found[0]:
+        return result_table.paragraphs(found[0], writer.citations.cite(found[0]["id"]), language)
     hits = [hit for rank in zip_longest(*(one["results"] for one in found)) for hit in rank if hit]
     quotations = [
         wording.quotation(writer.sources[hit["id"]], hit["text"], writer.citations.cite(hit["id"]))

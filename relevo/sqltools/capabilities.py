@@ -104,7 +104,7 @@ async def _closeness(work: Work, question: str, tools: Sequence[Runnable]) -> li
     import numpy as np
 
     embedder = work.runtime.embedder
-    wanted = {f"{embedder.name} {tool.id}": tool for tool in tools}
+    wanted = {f"{embedder.label} {tool.id}": tool for tool in tools}
     stored = select(SqlTool.vector_of, SqlTool.vector).where(SqlTool.vector_of.in_(wanted))
     try:
         asked = await embedder.embed_query(question)
