@@ -1,0 +1,8 @@
+"""The chain of models to fall back on."""
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    pass
