@@ -1,0 +1,69 @@
+import json
+
+from sqlalchemy import func, select
+
+from relevo.audit.tables import AuditEntry
+from relevo.conversions.tables import Conversion
+from tests.documents.shelf import markdown
+from tests.support.files import docx, pdf, xlsx
+
+
+async def test_a_folder_of_every_format_is_loaded_once(processes, api, shelf, worker, tmp_path):
+    folder = tmp_path / "docs"
+    folder.mkdir()
+    files = {
+        "guía.docx": docx("# Guía de frío", "La cámara endrina está a 4 grados."),
+        "ley-V002.pdf": pdf("El plazo zarzamora es de 14 días.", ""),
+        "ley-V001.pdf": pdf("El plazo zarzamora es de 30 días."),
+        "par.md": markdown("PAR", "Texto revisado.").encode(),
+        "par.pdf": pdf("Texto sin revisar."),
+        "roto.pdf": pdf("Texto")[:200],
+        "tarifa.xlsx": xlsx({"Precios": [["Artículo", "Precio"], ["Grosella", 12]]}),
+        "~$guía.docx": b"lock",
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+
+    async def load():
+        run = await processes.run("docs", "load", folder, "--area", "general", "--json")
+        return {file["path"].rpartition("/")[2]: file for file in json.loads(run.out)["files"]}
+
+    report = await load()
+    assert [name for name, file in report.items() if file["status"] != "loaded"] == ["roto.pdf"]
+    assert (len(report), "damaged" in report["roto.pdf"]["reason"]) == (6, True)
+    assert "page 2" in report["ley-V002.pdf"]["warnings"][0]
+    assert [(await shelf.codes(word))[0] for word in ("zarzamora", "endrina", "grosella")] == [
+        "ley-V002",
+        "guía",
+        "tarifa",
+    ]
+    for code, name in (("guía", "guía.docx"), ("PAR", "par.pdf")):
+        assert (await api.get(f"/docs/{code}/original?kind=original")).content == files[name]
+
+    (folder / "roto.pdf").unlink()
+    (folder / "guía.docx").write_bytes(docx("# Guía de frío", "La cámara endrina está a 2 grados."))
+    report = await load()
+    assert [(f["code"], f["status"]) for f in report.values() if f["status"] != "unchanged"] == [("guía", "loaded")]
+    async with shelf.runtime.work() as work:
+        assert await work.db.scalar(select(func.count()).select_from(Conversion)) == 6
+        assert await work.db.scalar(select(func.count()).where(AuditEntry.action == "document.load")) == 6
+
+
+async def test_an_upload_is_published_unseen_and_needs_an_area(api, desk, shelf, people, worker):
+    files = {"document": ("precios.csv", "Artículo;Precio\nGrosella;12\n".encode())}
+    assert (await api.post("/docs", files=files)).status_code == 400
+    await shelf.area("rrhh")
+    limited = await api.acting_as(await people.add("docs.manage", "docs.general.read"))
+    assert (await limited.post("/docs", files=files, data={"area": "rrhh"})).status_code == 403
+
+    sent = (await api.post("/docs", files=files, data={"area": "rrhh", "code": "TAR"})).json()["data"]
+    found = await desk.ended(sent["conversion_id"])
+    assert (found["stage"], found["code"]) == ("PUBLISHED", "TAR")
+    await shelf.ended([found["jobId"]])
+    again = await api.post("/docs", files=files, data={"area": "rrhh", "code": "TAR"})
+    assert (again.status_code, again.json()["data"]["unchanged"]) == (200, True)
+    jobs = await api.graphql(
+        '{ documentJobs { nodes { code status } } documentVersions(code: "TAR") { nodes { originalKind } } }'
+    )
+    assert jobs["documentJobs"]["nodes"] == [{"code": "TAR", "status": "DONE"}]
+    assert jobs["documentVersions"]["nodes"] == [{"originalKind": "csv"}]
