@@ -68,7 +68,10 @@ class ToolVersion:
         )
 
 
-@strawberry.type
+@strawberry.type(
+    description="`published` is the version in use, and `pending` the one being checked. `hasChanges` says whether "
+    "the draft differs from the first, or there is none."
+)
 class SqlTool:
     name: str
     title: str
@@ -83,15 +86,15 @@ class SqlTool:
     row: strawberry.Private[tables.SqlTool]
     language: strawberry.Private[Language]
 
-    @strawberry.field(description="The version in use.")
+    @strawberry.field
     async def published(self, info: Info) -> ToolVersion | None:
         return await self._version(info, self.row.published_id)
 
-    @strawberry.field(description="The version that is being checked.")
+    @strawberry.field
     async def pending(self, info: Info) -> ToolVersion | None:
         return await self._version(info, self.row.pending_id)
 
-    @strawberry.field(description="Whether the draft differs from the version in use, or there is none.")
+    @strawberry.field
     async def has_changes(self, info: Info) -> bool:
         published = await self._version(info, self.row.published_id)
         return published is None or published.definition != self.draft

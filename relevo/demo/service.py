@@ -1,9 +1,12 @@
-"""The documents of Distribuciones Valdeolmo, an invented wholesale distributor."""
+"""The documents and SQL tools of Distribuciones Valdeolmo, an invented wholesale distributor."""
 
+from functools import partial
 from importlib.resources import files
 
 from sqlalchemy import select
 
+from relevo.demo.database import DEMO_SOURCE, load_demo_database
+from relevo.demo.database_loading import reader_name
 from relevo.documents.drafts import read_draft
 from relevo.documents.submission import Submitted, submit
 from relevo.documents.tables import Document, State
@@ -11,6 +14,12 @@ from relevo.documents.versions import family_of
 from relevo.identity.actor import Actor
 from relevo.identity.permissions import create_area
 from relevo.runtime import Work
+from relevo.sources.service import open_source
+from relevo.sqltools.definition import read_definition
+from relevo.sqltools.files import read_file
+from relevo.sqltools.publishing import publish_planned
+from relevo.sqltools.resolution import resolve
+from relevo.sqltools.tables import SqlTool, ToolVersion
 
 RESTRICTED_AREA = "rrhh"
 
@@ -30,3 +39,16 @@ async def load_demo(work: Work, actor: Actor) -> list[Submitted]:
         )
     )
     return await submit(work, actor, [draft for draft in drafts if family_of(draft.code) not in loaded])
+
+
+async def load_demo_tools(work: Work, actor: Actor) -> list[ToolVersion]:
+    """Brings the demo's database up to today, and starts publishing those of its tools whose names are free."""
+    source = await load_demo_database(work, actor)
+    if source.username != reader_name(source.database):
+        return []
+    taken = set(await work.db.scalars(select(SqlTool.name).where(SqlTool.organisation_id == actor.organisation_id)))
+    reader, planned = await open_source(work, actor, DEMO_SOURCE), {}
+    for file in (files("relevo.demo") / "tools").iterdir():
+        if (definition := read_definition(read_file(file.read_bytes())[0])).name not in taken:
+            planned[definition.name] = definition, await reader.read(partial(resolve, definition))
+    return await publish_planned(work, actor, planned)

@@ -37,7 +37,7 @@ class Runnable:
         self.id, self.definition, self.plan = id, definition, plan
         self._flagged = flagged
         self._statements: dict[tuple[str, str], Statements] = {}
-        self._head = {
+        self._head: dict[str, Any] = {
             "id": id,
             "title": definition.heading,
             "columns": headings(plan.fields),

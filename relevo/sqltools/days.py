@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from relevo.sqltools.problems import Mistake
 
-FORMS = "YYYY-MM-DD, YYYY-MM, YYYY, today, today-7, this_month, last_month or this_year"
+FORMS = "YYYY-MM-DD, YYYY-MM, YYYY, today, today-7, this_month, last_month, month-3, this_year or last_year"
+_NAMED = {"this_month": "month-0", "last_month": "month-1", "this_year": "year-0", "last_year": "year-1"}
 _ANY_DAY = date(2000, 1, 1)
 
 
@@ -30,9 +31,11 @@ def read(text: str, today: date) -> Days | datetime:
         if moved := re.fullmatch(r"(?:today|hoy) ?(?:([+-]) ?(\d{1,5}))?", text):
             day = today + timedelta(days=int(moved[1] + moved[2]) if moved[1] else 0)
             return Days(day, day)
-        last_month = today.replace(day=1) - timedelta(days=1)
-        named = {"this_month": f"{today:%Y-%m}", "last_month": f"{last_month:%Y-%m}", "this_year": f"{today:%Y}"}
-        text = named.get(text.replace(" ", "_"), text)
+        text = _NAMED.get(text.replace(" ", "_"), text)
+        if moved := re.fullmatch(r"(month|year) ?([+-]) ?(\d{1,4})", text):
+            steps = int(moved[2] + moved[3])
+            year, month = divmod(today.year * 12 + today.month - 1 + steps, 12)
+            text = f"{year:04}-{month + 1}" if moved[1] == "month" else f"{today.year + steps:04}"
         if parts := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text):
             year, month = int(parts[1]), int(parts[2] or 12)
             last = date(year, month, int(parts[3] or calendar.monthrange(year, month)[1]))

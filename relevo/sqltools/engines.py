@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnClause, ColumnElement, FunctionElement, Grouping, and_, case, func, literal_column
+from sqlalchemy import ColumnElement, FunctionElement, Grouping, and_, case, func, literal_column
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -16,7 +16,7 @@ from relevo.sqltools.zones import offsets
 Sql = ColumnElement[Any]
 
 
-def raw(text: object) -> ColumnClause[Any]:
+def raw(text: object) -> Sql:
     """For words and numbers that code chose. As parameters they would make GROUP BY differ from SELECT."""
     return literal_column(str(text))
 

@@ -42,7 +42,7 @@ class Attachment(ExitStack):
     async def link_if_possible(self, runtime: Runtime) -> str | None:
         """Exact totals and the first rows are still worth having when the file can't be made."""
         try:
-            return self._book and await self.link(runtime)
+            return await self.link(runtime) if self._book else None
         except (Unavailable, TooLarge) as error:
             log.warning("An Excel file could not be stored: %s", error)
             return None

@@ -71,4 +71,4 @@ async def preview(work: Work, actor: Actor, given: Any, arguments: dict[str, Any
         result = await lenient.first_rows(work, actor, valid, PREVIEW_ROWS) if rows else None
     except (Invalid, TooLarge) as error:
         return Preview([Problem("", str(error), error.es)], runnable)
-    return Preview((), runnable, sql, result and cleaned(result.model_dump(mode="json")))
+    return Preview((), runnable, sql, cleaned(result.model_dump(mode="json")) if result else None)

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
@@ -60,6 +60,12 @@ async def apply(work: Work, actor: Actor, given: Sequence[Any]) -> list[ToolVers
             if len(given) == 1:
                 raise
             raise Invalid(f"Tool {number}: {error}", es=f"Herramienta {number}: {error.es}") from None
+    return await publish_planned(work, actor, planned)
+
+
+async def publish_planned(
+    work: Work, actor: Actor, planned: Mapping[str, tuple[Definition, Plan]]
+) -> list[ToolVersion]:
     # By name, so that two files with the same tools can't wait for each other's locks.
     tools = {name: await save_draft(work, actor, planned[name][0].written()) for name in sorted(planned)}
     return [await _new_version(work, actor, tools[name], *planned[name]) for name in planned]

@@ -38,11 +38,12 @@ def output_model(plan: Plan) -> type[Result]:
     rows = WithJsonSchema({"type": "array", "items": _schema(plan.fields)})
     totals = WithJsonSchema(_schema(plan.totals) | {"description": "Over all the rows that match, listed or not."})
     row: Any = _shape(plan.fields)
+    sums: Any = _shape(plan.totals)
     return create_model(
         "Result",
         __base__=Result,
         rows=(Annotated[list[row], rows], ...),
-        totals=(Annotated[_shape(plan.totals), totals], ...),
+        totals=(Annotated[sums, totals], ...),
     )
 
 

@@ -54,8 +54,8 @@ class Bound(ClauseElement):
     """A compiled statement with one call's values. A session would otherwise compile it anew for each call."""
 
     def __init__(self, compiled: SQLCompiler, parameters: dict[str, Any]) -> None:
-        self._compiled: Any = copy(compiled)
-        self._compiled.construct_expanded_state = partial(compiled.construct_expanded_state, parameters)
+        self._compiled = copy(compiled)
+        vars(self._compiled)["construct_expanded_state"] = partial(compiled.construct_expanded_state, parameters)
 
     def compile(self, *_: Any, **__: Any) -> Any:
         return self._compiled
@@ -76,13 +76,19 @@ class Statements:
         """`arguments` were read by the input model. Only a publish check has no caller, and so no row scope."""
         today = today or datetime.now(self.zone).date()
         applied, parameters = [], {}
+        starts: dict[int, Any] = {}
         for index, part in enumerate(self.comparisons):
             value = arguments.get(part.name) if part.fixed is None else part.read(part.fixed)
-            if value is not None:
-                applied.append((index, part.op is Op.EMPTY and not value))
-                parameters[f"low{index}"], parameters[f"high{index}"] = self._bounds(part, value, today)
-            if part.op is Op.AT_MOST and index and self.comparisons[index - 1].condition is part.condition:
-                _in_order(part, parameters.get(f"low{index - 1}"), parameters.get(f"high{index}"))
+            if value is None:
+                continue
+            applied.append((index, part.op is Op.EMPTY and not value))
+            low, high = self._bounds(part, value, today)
+            if part.condition.op is Op.BETWEEN and part.op is Op.AT_MOST:
+                _in_order(part, starts.get(index - 1), high)
+            starts[index] = low
+            if part.type.kind is Kind.DATETIME_WITH_ZONE:
+                low, high = self.engine.instant(low), self.engine.instant(high)
+            parameters[f"low{index}"], parameters[f"high{index}"] = low, high
         if (scope := self.plan.scope) and caller:
             own = caller.email if scope.caller is Caller.EMAIL else caller.id
             parameters["caller"] = str(own) if scope.term.type.kind is Kind.TEXT else own
@@ -108,7 +114,7 @@ class Statements:
         """`values` over the matching rows, named c0, c1 and so on."""
         where = [self._negated(index) if negated else self.holds(index) for index, negated in applied]
         if scoped and (scope := self.plan.scope):
-            owner, caller = self.value(scope.term), bindparam("caller")
+            owner, caller = self.value(scope.term), _parameter("caller")
             where.append(self.engine.is_email(owner, caller) if scope.term.type.kind is Kind.TEXT else owner == caller)
         labelled = (value.label(f"c{index}") for index, value in enumerate(values))
         return select(*labelled).select_from(self._joined).where(*where).add_cte(*self._pasted[1])
@@ -150,7 +156,7 @@ class Statements:
 
     def holds(self, index: int) -> Sql:
         part = self.comparisons[index]
-        term, low, high = part.condition.term, bindparam(f"low{index}"), bindparam(f"high{index}")
+        term, low, high = part.condition.term, _parameter(f"low{index}"), _parameter(f"high{index}")
         if part.op is Op.EMPTY:
             value = self.value(term)
             return (
@@ -269,13 +275,18 @@ class Statements:
         if kind is Kind.DATE:
             whole = days.as_days(stretch, self.zone)
             return whole.first, whole.last
-        start, end = days.as_moments(stretch, self.zone, in_utc=kind is Kind.DATETIME_WITH_ZONE)
-        return (start, end) if kind is Kind.DATETIME else (self.engine.instant(start), self.engine.instant(end))
+        return days.as_moments(stretch, self.zone, in_utc=kind is Kind.DATETIME_WITH_ZONE)
+
+
+def _parameter(name: str) -> Sql:
+    return bindparam(name)
 
 
 def _in_order(end: Comparison, low: Any, high: Any) -> None:
     # Text is left alone: only the source knows its alphabet's order.
-    if low is not None and high is not None and not isinstance(low, str) and low > high:
+    if low is None or isinstance(low, str):
+        return
+    if low >= high if isinstance(low, datetime) else low > high:
         name = end.condition.name
         raise Invalid(
             f"{name}_from comes after {name}_to. Swap them.", es=f"{name}_from va después de {name}_to. Intercámbialos."

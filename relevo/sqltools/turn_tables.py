@@ -48,7 +48,10 @@ async def tables_of_turns(work: Work, actor: Actor, turn_ids: Collection[UUID]) 
         .where(TurnEntry.data.contains({"ok": True, "sources": [{"kind": SOURCE_KIND}]}))
         .order_by(Turn.created_at, TurnEntry.step, TurnEntry.position)
     )
-    tables = [TurnTable(*place, Result.model_validate_json(data["content"])) for *place, data in entries]
+    tables = [
+        TurnTable(turn_id, step, position, Result.model_validate_json(data["content"]))
+        for turn_id, step, position, data in entries
+    ]
     readable = await readable_results(work, actor, {table.result.id for table in tables}) if tables else set()
     return [table for table in tables if table.result.id in readable]
 
