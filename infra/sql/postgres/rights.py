@@ -67,7 +67,9 @@ WITH roles AS (
     FROM plain, pg_catalog.pg_foreign_data_wrapper w WHERE has_foreign_data_wrapper_privilege(plain.oid, w.oid, 'USAGE')
   UNION ALL
     -- Functions that write with their owner's rights, or that reach the server's files or another connection.
-    SELECT 'EXECUTE', 'ROUTINE ' || f.oid::regprocedure, rolname FROM plain, pg_catalog.pg_proc f
+    SELECT 'EXECUTE', 'ROUTINE ' || f.oid::regprocedure,
+           CASE WHEN has_function_privilege('public', f.oid, 'EXECUTE') THEN 'PUBLIC' ELSE rolname END
+    FROM plain, pg_catalog.pg_proc f
     WHERE (f.prosecdef AND f.provolatile = 'v' AND f.prorettype NOT IN ('trigger'::regtype, 'event_trigger'::regtype)
            OR f.proname IN ('dblink', 'dblink_exec', 'dblink_connect', 'dblink_connect_u', 'lo_import', 'lo_export',
                             'pg_read_file', 'pg_read_binary_file', 'pg_file_write', 'pg_reload_conf', 'pg_promote'))
