@@ -118,11 +118,17 @@ def reindex(
         sys.exit(f"{failed} of {len(jobs)} documents could not be reindexed.")
 
 
-def search(query: str, limit: int = 10, acting_as: AsOption = None, as_json: JsonOption = False) -> None:
+def search(
+    query: str,
+    limit: int = 10,
+    rerank: Annotated[bool, typer.Option(help="Rerank the top hits, as chat and MCP do.")] = True,
+    acting_as: AsOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Find the passages that best match a question, some words or a document's code."""
     from relevo.search import service
 
-    results = with_actor(acting_as, lambda work, actor: service.search(work, actor, query, limit))
+    results = with_actor(acting_as, lambda work, actor: service.search(work, actor, query, limit, rerank=rerank))
     blocks = [
         "\n".join(filter(None, [f"{rank}. {found.title} [#{found.id}]", found.section, found.text]))
         + (f"\n(page {found.page})" if found.page else "")
