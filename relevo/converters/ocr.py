@@ -1,18 +1,27 @@
 """Read a picture of a page with Tesseract, whichever way up it lies."""
 
-import struct
+import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 from xml.etree import ElementTree
 
+import pypdfium2
+from pypdfium2.raw import FPDFBitmap_BGR
+
 from relevo.converters.layout import turned
 from relevo.converters.lines import Piece, with_even_sizes
 
-# Of 100. Below the first a line is specks or a drawing; below the second a page deserves a look.
+# Along the longer side: 240 to the inch on A4.
+PIXELS = 2_800
+# Of 100. Below the first a line is specks or a drawing; below the others a page or a figure deserves a look.
 NOISE_CONFIDENCE = 45
 GOOD_CONFIDENCE = 80
+FIGURE_CONFIDENCE = 70
+# With fewer, Tesseract may not tell which way is up.
+LETTERS_TO_ORIENT = 400
+_WORD = re.compile(r"[^\W_]{3}|\d\d")
 
 
 @dataclass(frozen=True)
@@ -22,39 +31,60 @@ class Recognised:
     words: list[Piece]
     angle: int
     doubtful: bool
+    sure_letters: int
 
 
 @dataclass(frozen=True)
 class _Line:
     words: list[Piece]
-    confidence: float
+    confidences: list[float]
     turn: int
 
-    @property
-    def letters(self) -> int:
-        return sum(sum(map(str.isalnum, word.text)) for word in self.words)
+
+def recognise(program: str, page: pypdfium2.PdfPage, known: list[Piece]) -> Recognised:
+    """The words that lie outside the `known` ones."""
+    first = _attempt(program, page, known, 0)
+    letters = sum(len(word.text) for word in first.words)
+    if known or letters > LETTERS_TO_ORIENT or first.sure_letters > 0.8 * letters:
+        return first
+    return max(first, *(_attempt(program, page, [], turn) for turn in (90, 180, 270)), key=lambda r: r.sure_letters)
 
 
-def recognise(program: str, picture: bytes, scale: float, known: list[Piece]) -> Recognised:
-    """The words that lie outside the `known` ones. `scale` is pixels to a point."""
-    command = [program, "-", "-", "-l", "spa+eng", "--psm", "1", "--dpi", "240", "hocr"]
-    page = ElementTree.fromstring(subprocess.run(command, input=picture, capture_output=True, check=True).stdout)
-    found = [_line(element, scale, known) for element in page.iterfind(".//*[@class='ocr_par']/*")]
-    lines = [line for line in found if line.letters]
-    turns: Counter[int] = Counter({0: 0})
-    for line in lines:
-        turns[line.turn] += line.letters
-    turn = turns.most_common(1)[0][0]
-    width, height = (pixels / scale for pixels in struct.unpack(">II", picture[16:24]))
-    upright = [
-        [turned(word, turn, width, height) for word in line.words]
-        for line in lines
-        if line.confidence >= NOISE_CONFIDENCE
-    ]
-    doubtful = (
-        bool(lines) and fmean([line.confidence for line in lines], [line.letters for line in lines]) < GOOD_CONFIDENCE
+def _attempt(program: str, page: pypdfium2.PdfPage, known: list[Piece], first_turn: int) -> Recognised:
+    scale = PIXELS / max(page.get_size())
+    # In colour, since Tesseract then finds letters that have the same brightness as what is behind them.
+    bitmap = page.render(scale=scale, rotation=first_turn, rev_byteorder=True, force_bitmap_format=FPDFBitmap_BGR)
+    pixels, starts = bytes(bitmap.buffer), range(0, bitmap.stride * bitmap.height, bitmap.stride)
+    picture = b"P6 %d %d 255\n" % (bitmap.width, bitmap.height) + b"".join(
+        pixels[at : at + 3 * bitmap.width] for at in starts
     )
-    return Recognised(with_even_sizes(_straightened(upright)), -turn % 360, doubtful)
+    command = [program, "-", "-", "-l", "spa+eng", "--psm", "1", "--dpi", "240", "hocr"]
+    found = ElementTree.fromstring(subprocess.run(command, input=picture, capture_output=True, check=True).stdout)
+    lines = [_line(element, scale, known) for element in found.iterfind(".//*[@class='ocr_par']/*")]
+    lines = [line for line in lines if any(letter.isalnum() for word in line.words for letter in word.text)]
+    turns = Counter({0: 0})
+    for line in lines:
+        turns[line.turn] += sum(len(word.text) for word in line.words)
+    turn, size = turns.most_common(1)[0][0], (bitmap.width / scale, bitmap.height / scale)
+    lines = [replace(line, words=[turned(word, turn, *size) for word in line.words]) for line in lines]
+    rated = [pair for line in lines for pair in zip(line.words, line.confidences, strict=True)]
+    kept = _straightened([line.words for line in lines if fmean(line.confidences) >= NOISE_CONFIDENCE])
+    sure = sum(len(word.text) for word, confidence in rated if confidence >= GOOD_CONFIDENCE and _lies_flat(word))
+    # The grain of blank paper reads as scattered letters, and as no word.
+    if not any(confidence >= GOOD_CONFIDENCE and _WORD.search(word.text) for word, confidence in rated):
+        return Recognised([], 0, bool(rated), 0)
+    lost_line = any(len(line.words) > 3 and fmean(line.confidences) < NOISE_CONFIDENCE for line in lines)
+    return Recognised(with_even_sizes(kept), -(first_turn + turn) % 360, lost_line or _is_doubtful(rated), sure)
+
+
+def _lies_flat(word: Piece) -> bool:
+    return len(word.text) < 3 or word.right - word.left > 0.8 * (word.bottom - word.top)
+
+
+def _is_doubtful(rated: list[tuple[Piece, float]]) -> bool:
+    if any(confidence < FIGURE_CONFIDENCE and any(map(str.isdigit, word.text)) for word, confidence in rated):
+        return True
+    return sum((confidence - GOOD_CONFIDENCE) * len(word.text) for word, confidence in rated) < 0
 
 
 def _facts(element: ElementTree.Element) -> dict[str, list[float]]:
@@ -64,19 +94,17 @@ def _facts(element: ElementTree.Element) -> dict[str, list[float]]:
 
 def _line(element: ElementTree.Element, scale: float, known: list[Piece]) -> _Line:
     facts = _facts(element)
-    words, confidences = [], []
+    line = _Line([], [], int(facts.get("textangle", [0])[0]))
     for child in element:
         own = _facts(child)
         left, top, right, bottom = (pixels / scale for pixels in own["bbox"])
         # Tesseract reads a table's rules as bars.
         text = (child.text or "").strip().strip("|_")
         word = Piece(text, left, right, top, bottom, max(1, facts.get("x_size", [0])[0] / scale))
-        if text and not any(
-            other.top < word.middle < other.bottom and other.overlap(left, right) > 0 for other in known
-        ):
-            words.append(word)
-            confidences.append(own["x_wconf"][0])
-    return _Line(words, fmean(confidences or [0]), int(facts.get("textangle", [0])[0]))
+        if text and not any(p.top < word.middle < p.bottom and p.overlap(left, right) > 0 for p in known):
+            line.words.append(word)
+            line.confidences.append(own["x_wconf"][0])
+    return line
 
 
 def _straightened(lines: list[list[Piece]]) -> list[Piece]:

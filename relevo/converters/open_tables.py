@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from relevo.converters.grids import is_figure
 from relevo.converters.lines import Piece, lines_of
+from relevo.converters.paragraphs import ends_sentence
 from relevo.converters.table_rows import Span, among, around, is_prose, merged, row_of, table_at, unwrapped
 
 # In ems.
@@ -45,6 +46,8 @@ def _aligned_run(lines: list[Piece], start: int) -> tuple[int, list[Span]]:
             spans, stop = wider, at + 1
         elif at == stop and line.text[:1].islower():
             stop = at + 1
+        elif ends_sentence(line.text) and line.top - lines[at - 1].bottom > line.size / 2:
+            break
     return stop, spans
 
 

@@ -18,7 +18,6 @@ from relevo.converters.pdf_text import DIAGONAL, angle_of, is_ocr_layer, piece_o
 
 # Along the longer side.
 VISION_PIXELS = 1_600
-OCR_PIXELS = 2_800
 
 
 def read_pages(path: str, first: int, last: int) -> list[PageText]:
@@ -33,15 +32,15 @@ def read_pages(path: str, first: int, last: int) -> list[PageText]:
 
 def render_page(path: str, number: int) -> str:
     page = _parse(path, f"{number}")[number]
-    return base64.b64encode(_picture(path, page, VISION_PIXELS / max(page.width, page.height))).decode()
+    renderer = LiteParse(quiet=True, render_form_fields=True, dpi=72 * VISION_PIXELS / max(page.width, page.height))
+    return base64.b64encode(renderer.screenshot(path, page_numbers=[number])[0].image_bytes).decode()
 
 
 def recognise_page(path: str, number: int, program: str) -> PageText:
     """OCR adds what the page's own text lacks. It never replaces that text, which is exact, unless it is garbled."""
     document, page = pypdfium2.PdfDocument(path), _parse(path, f"{number}")[number]
-    scale = OCR_PIXELS / max(page.width, page.height)
     own = [] if page.complexity and page.complexity.is_garbled else [piece_of(item) for item in page.text_items]
-    seen = ocr.recognise(program, _picture(path, page, scale), scale, own)
+    seen = ocr.recognise(program, document[number - 1], own)
     if own and seen.angle == _main_angle(page):
         blocks = _blocks(path, document, page, seen.words)
     else:  # A scan that lies on its side may carry an upright stamp.
@@ -86,10 +85,6 @@ def _main_angle(page: ParsedPage) -> int:
         letters[angle_of(item)] += len(item.text)
     del letters[DIAGONAL]
     return letters.most_common(1)[0][0]
-
-
-def _picture(path: str, page: ParsedPage, scale: float) -> bytes:
-    return bytes(LiteParse(quiet=True, dpi=72 * scale).screenshot(path, page_numbers=[page.page_num])[0].image_bytes)
 
 
 def _needs_vision(page: ParsedPage) -> bool:

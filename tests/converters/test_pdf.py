@@ -259,3 +259,9 @@ async def test_a_page_that_is_missing_from_the_file_costs_only_itself(convert):
     converted = await convert(whole[: second.start(1)] + b"null".ljust(len(second[1])) + whole[second.end(1) :])
     assert "Uno." in converted.markdown and "Tres." in converted.markdown
     assert [(warning.pages, "damaged" in warning.en) for warning in converted.warnings] == [([2], True)]
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+async def test_a_few_words_are_read_whichever_way_up(convert, degrees):
+    converted = await convert(files.pdf(files.scan("Plazo: 45 días", degrees)))
+    assert converted.markdown == "<!-- page: 1 -->\n\nPlazo: 45 días\n"
