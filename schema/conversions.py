@@ -49,7 +49,9 @@ class ConversionWarning:
     pages: list[int]
 
 
-@strawberry.type(description="A file on its way to being a document. Only its uploader sees it.")
+@strawberry.type(
+    description="A file on its way to being a document, seen by its uploader alone. It has text during review."
+)
 class Conversion:
     id: UUID
     name: str
@@ -64,7 +66,7 @@ class Conversion:
     created_at: datetime
     expires_at: datetime | None
 
-    @strawberry.field(description="The text, while it awaits review.")
+    @strawberry.field
     async def markdown(self, info: Info) -> str | None:
         return await load(info, review.markdown_of, self.id)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
@@ -36,7 +36,7 @@ async def propose(
     runtime: Runtime, actor: Actor, name: str, body: str, plain: Header, areas: Sequence[str]
 ) -> tuple[Header, list[ConversionWarning]]:
     """`plain` is the header that the file gives by itself, which stands when no model does better."""
-    area = (Literal[tuple(areas)], Field(description="Whose business it is. This decides who may read it."))
+    area: Any = (Literal[tuple(areas)], Field(description="Whose business it is. This decides who may read it."))
     shape = create_model("Header", __base__=Proposal, area=area) if areas else Proposal
     messages = [Message("system", _PROMPT), Message("user", f"File: {name}\n\n{body[:OPENING_CHARACTERS]}")]
     try:

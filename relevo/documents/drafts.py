@@ -53,7 +53,7 @@ def read_original(kind: str, file: File, max_file_mb: int) -> Original:
         if opened.seek(0, os.SEEK_END) > max_file_mb * 2**20:
             raise refusals.too_heavy(max_file_mb)
         opened.seek(0)
-        return Original(kind, hashlib.file_digest(opened, "sha256").hexdigest(), file)  # type: ignore[arg-type]
+        return Original(kind, hashlib.file_digest(opened, "sha256").hexdigest(), file)  # type: ignore[call-overload]
 
 
 def read_draft(

@@ -98,7 +98,8 @@ class Bucket:
         await self._page(MaxKeys=1)
 
     async def list(self) -> Listing:
-        listing, following = Listing(), {}
+        listing = Listing()
+        following: dict[str, str] = {}
         for _ in range(MAX_LISTING_PAGES):
             page = await self._page(**following)
             decode = unquote_plus if page.findtext("{*}EncodingType") == "url" else str

@@ -1,8 +1,11 @@
 """Retiring the documents whose files are gone."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from uuid import UUID
 
 from sqlalchemy import delete, select, update
+from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import aliased
 
 from relevo.documents import library
@@ -13,6 +16,12 @@ from relevo.runtime import Work
 from relevo.syncs.tables import Sync, SyncDocument, SyncFile
 
 BATCH = 100
+
+
+async def hold(work: Work, sync_id: UUID, document_ids: Sequence[UUID]) -> None:
+    """Notes that these versions are the sync's to retire."""
+    if rows := [{"sync_id": sync_id, "document_id": id_} for id_ in document_ids]:
+        await work.db.execute(insert(SyncDocument).on_conflict_do_nothing(), rows)
 
 
 async def retire_orphans(work: Work, actor: Actor, sync: Sync) -> int:

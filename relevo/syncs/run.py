@@ -23,10 +23,10 @@ from relevo.identity.permissions import known_areas
 from relevo.identity.rights import load_actor
 from relevo.runtime import Runtime, Work
 from relevo.syncs.places import Place
-from relevo.syncs.retirement import retire_orphans
+from relevo.syncs.retirement import hold, retire_orphans
 from relevo.syncs.rules import compare
 from relevo.syncs.service import announce, no_such_sync, place_of
-from relevo.syncs.tables import FileState, Sync, SyncDocument, SyncFile
+from relevo.syncs.tables import FileState, Sync, SyncFile
 
 _CANCELLED = RelevoError("Its conversion was cancelled.", es="Su conversión se canceló.")
 
@@ -97,7 +97,7 @@ async def settle(runtime: Runtime, id: UUID) -> bool:
         held = []
         for file, conversion, job in rows.all():
             if document_id := (conversion.document_id if conversion else file.coming_id):
-                held.append({"sync_id": id, "document_id": document_id})
+                held.append(document_id)
             if conversion and conversion.failure:
                 _fail(file, conversion.failure, again=conversion.failure["code"] not in (Invalid.code, TooLarge.code))
             elif document_id is None:
@@ -107,8 +107,7 @@ async def settle(runtime: Runtime, id: UUID) -> bool:
             elif not job or job.status != Status.QUEUED:
                 file.state, file.document_id, file.note = FileState.LOADED, document_id, _warnings(conversion)
                 sync.loaded += job is not None
-        if held:
-            await work.db.execute(insert(SyncDocument).on_conflict_do_nothing(), held)
+        await hold(work, id, held)
         await announce(work, id)
         loading = select(SyncFile.path).where(SyncFile.sync_id == id, SyncFile.state == FileState.LOADING)
         return bool(await work.db.scalar(select(loading.exists())))

@@ -29,7 +29,7 @@ from relevo.outbox.service import request_workflow
 from relevo.paging import MAX_PAGE, Page, page_of
 from relevo.runtime import Runtime, Work
 from relevo.syncs.places import Folder, Place
-from relevo.syncs.retirement import retire_orphans
+from relevo.syncs.retirement import hold, retire_orphans
 from relevo.syncs.tables import FileState, Sync, SyncFile
 
 # Housekeeping, which starts them, runs this often.
@@ -201,13 +201,15 @@ async def remove_sync(work: Work, actor: Actor, id: UUID, *, retire: bool = Fals
     """Its documents stay, unless `retire`. Returns how many were retired."""
     sync = await get_sync(work, actor, id, lock=True)
     files = select(SyncFile.conversion_id).where(SyncFile.sync_id == id)
-    under_way = select(Conversion).where(Conversion.id.in_(files), Conversion.stage.in_(UNDER_WAY))
-    await review.remove(work, (await work.db.scalars(under_way.with_for_update())).all())
+    # Locked first and removed last, which is the order in which a conversion that ends takes its locks.
+    conversions = (await work.db.scalars(select(Conversion).where(Conversion.id.in_(files)).with_for_update())).all()
     retired = 0
     if retire:
+        await hold(work, id, [conversion.document_id for conversion in conversions if conversion.document_id])
         await work.db.execute(delete(SyncFile).where(SyncFile.sync_id == id))
         while count := await retire_orphans(work, actor, sync):
             retired += count
+    await review.remove(work, [conversion for conversion in conversions if conversion.stage in UNDER_WAY])
     await record(work, actor, "sync.remove", sync.location, {"retired": retired})
     await work.db.delete(sync)
     return retired

@@ -110,3 +110,13 @@ async def test_a_scanned_page_goes_to_the_vision_model_and_else_to_ocr_with_a_wa
     assert "45" in found["markdown"].partition("<!-- page: 3 -->")[2]
     assert (found["warnings"][0]["pages"], "OCR local" in found["warnings"][0]["message"]) == ([3], True)
     assert len(model.requests) == 2
+
+
+async def test_past_the_spending_cap_scanned_pages_go_to_ocr(api, desk, model, worker):
+    await desk.choose(model, "VISION")
+    await api.graphql('mutation { setPrice(model: "scripted", input: "1000", output: "2000") { model } }')
+    await api.graphql('mutation { setSpendingCap(amount: "0.01") { monthlyCap } }')
+    model.script(say("Plazo visto: 30 días"))
+    found = await desk.convert(pdf(scan("Plazo: 30 días"), scan("Plazo: 45 días")))
+    assert (found["warnings"][0]["pages"], "tope de gasto" in found["warnings"][0]["message"]) == ([2], True)
+    assert ("45" in found["markdown"], len(model.requests)) == (True, 1)
