@@ -1,3 +1,5 @@
+import os
+import platform
 import runpy
 import shutil
 import subprocess
@@ -16,11 +18,21 @@ def built_panel():
         warnings.warn(left_out, stacklevel=1)
 
 
+def chromium():
+    """The browser's path, installed if need be: Debian's as root there, and else Playwright's own (None)."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if program:
+        return program
+    if os.geteuid() == 0 and sys.platform == "linux" and platform.freedesktop_os_release()["ID"] == "debian":
+        subprocess.run("apt-get update -qq && apt-get install -y -qq chromium", shell=True, check=True)
+        return shutil.which("chromium")
+    subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
+    return None
+
+
 @pytest.fixture(scope="session")
 async def browser(built_panel):
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
+    program = chromium()
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=["--font-render-hinting=none"])
         yield browser
