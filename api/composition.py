@@ -12,6 +12,7 @@ from relevo.documents.feature import DOCUMENTS
 from relevo.evaluation.feature import EVALUATION
 from relevo.exports.feature import EXPORTS
 from relevo.feature import Catalogue
+from relevo.guard.feature import GUARD
 from relevo.identity.feature import IDENTITY
 from relevo.mcp.feature import OUTSIDE_CLIENTS
 from relevo.providers.feature import PROVIDERS
@@ -34,6 +35,7 @@ FEATURES = [
     EXPORTS,
     SQL_TOOLS,
     CHAT,
+    GUARD,
     PROVIDERS,
     USAGE,
     OUTSIDE_CLIENTS,

@@ -54,6 +54,8 @@ class Settings(BaseSettings):
     model_profile: str | None = None
     model_window: int = Field(32_000, ge=2_000)
     model_timeout: float = Field(60, gt=0)
+    # Once a turn's model calls have used this many, the model gets no more tools and must answer.
+    turn_tokens: int = Field(120_000, ge=1)
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     # With an address, the embedding model is asked there, in OpenAI's protocol, instead of being run here.

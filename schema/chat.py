@@ -29,6 +29,15 @@ class Source:
     number: int | None
 
 
+@strawberry.type(description="Where a figure came from. `start` and `end` count the answer's Unicode code points.")
+class Figure:
+    start: int
+    end: int
+    origin: str = strawberry.field(description="source, tool, calculation, question, conversation or context.")
+    detail: str = strawberry.field(description="The source's title, the tool's name, or the calculation.")
+    source_id: str | None
+
+
 @strawberry.type
 class Failure:
     code: str
@@ -58,6 +67,7 @@ class Turn:
     reply: str = strawberry.field(description="Markdown: the answer, then the sources consulted.")
     answer: str = strawberry.field(description="The reply without its list of sources.")
     sources: list[Source]
+    figures: list[Figure]
     tools_used: list[str]
     model: str | None
     direct: bool = strawberry.field(description="Whether it was answered with no model.")
@@ -80,6 +90,7 @@ class Turn:
             attachments=[Attachment(id=UUID(file["id"]), name=file["name"]) for file in turn.attachments],
             reply=turn.answer + turn.ending,
             sources=[Source(**source) for source in turn.sources],
+            figures=[Figure(**figure) for figure in turn.figures],
             failure=Failure(code=turn.failure["error"], message=turn.failure["message"]) if turn.failure else None,
         )
 

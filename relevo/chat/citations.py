@@ -3,38 +3,31 @@
 import re
 from collections.abc import Collection, Sequence
 
-_INSIDE = r"[#\w:,; -]"
-_MARKER = re.compile(rf"\[({_INSIDE}{{1,200}})\]")
-_UNFINISHED = re.compile(rf"\[{_INSIDE}{{0,200}}\Z")
+MARKER = re.compile(r"\[([#\w:,; -]{1,200})\]")
 # What a model writes when it makes an id up, or copies the prompt's example. "[#1042]" may be an order.
-_LOOKS_LIKE_AN_ID = re.compile(r"#(id|(?=.*\d)(?=.*[a-z])\w{8,}|[a-z0-9]{12})")
+_LOOKS_LIKE_AN_ID = re.compile(r"#(id|(?=.*\d)(?=.*[a-z])[\w-]{8,}|[a-z0-9]{12})")
+
+
+def named_in(inside: str, retrieved: Collection[str]) -> tuple[list[str], list[str]]:
+    """The retrieved ids between a marker's brackets, and the other ids. Neither, if it is no citation."""
+    names = re.findall(r"[^,; ]+", inside)
+    real = [name.lstrip("#") for name in names if name.lstrip("#") in retrieved]
+    others = [name for name in names if name.lstrip("#") not in retrieved]
+    if real:
+        return real, [name for name in others if name.startswith("#")]
+    return [], others if all(map(_LOOKS_LIKE_AN_ID.fullmatch, others)) else []
 
 
 class Citations:
-    """Numbers sources in the order in which they are cited, and drops citations of what wasn't retrieved.
-
-    The output is the same however the text is split into pieces.
-    """
+    """Numbers sources in the order in which they are cited."""
 
     def __init__(self, retrieved: Collection[str], cited: Sequence[str] = ()) -> None:
         self._retrieved = retrieved
-        self._held = ""
         self.cited = list(cited)
 
-    def feed(self, piece: str) -> str:
-        """Returns what can be shown now. The start of what may become a marker is held back."""
-        text = self._held + piece
-        if "[" not in text:
-            return text
-        unfinished = _UNFINISHED.search(text)
-        ready = unfinished.start() if unfinished else len(text)
-        self._held = text[ready:]
-        return _MARKER.sub(self._replace, text[:ready])
-
-    def close(self) -> str:
-        """Returns what was held back, unless it is a citation that was cut short."""
-        held, self._held = self._held, ""
-        return "" if re.fullmatch(r"\[#\w*", held) else held
+    def numbered(self, text: str) -> str:
+        """`text` comes from the guard, which lets only whole markers through."""
+        return MARKER.sub(self._replace, text)
 
     def cite(self, source_id: str) -> str:
         if source_id not in self.cited:
@@ -42,11 +35,7 @@ class Citations:
         return f"[{self.cited.index(source_id) + 1}]"
 
     def _replace(self, marker: re.Match[str]) -> str:
-        names = re.findall(r"[^,; ]+", marker[1])
-        real = [name.lstrip("#") for name in names if name.lstrip("#") in self._retrieved]
-        if real or (names and all(map(_LOOKS_LIKE_AN_ID.fullmatch, names))):
-            return "".join(map(self.cite, real))
-        return marker[0]
+        return "".join(map(self.cite, named_in(marker[1], self._retrieved)[0])) or marker[0]
 
 
 def without_citations(answer: str, count: int) -> str:

@@ -18,7 +18,7 @@ REMEMBERED_TURNS = 30
 _WITHHELD = "(This answer drew on a source that is no longer available. Look it up again if it is needed.)"
 
 _EARLIER = (
-    select(Turn.question, Turn.answer, Turn.sources, Turn.attachments)
+    select(Turn.question, Turn.answer, Turn.sources, Turn.attachments, Turn.figures, Turn.model)
     .where(
         Turn.conversation_id == bindparam("conversation_id"),
         Turn.position < bindparam("position"),
@@ -35,6 +35,10 @@ class PastTurn:
     exchange: Exchange
     sources: list[Source]
     attachments: list[dict[str, Any]]
+    # The guard traced its figures, or no model of ours wrote it.
+    vouches: bool
+    # It took a figure from an earlier answer, and so from that one's sources.
+    repeats: bool
 
 
 async def load_history(work: Work, conversation_id: UUID, position: int) -> list[PastTurn]:
@@ -46,15 +50,23 @@ async def load_history(work: Work, conversation_id: UUID, position: int) -> list
             Exchange(question, without_citations(answer, sum(bool(source["number"]) for source in sources))),
             list(map(as_source, sources)),
             attachments,
+            vouches=bool(figures) or model is None,
+            repeats=any(figure["origin"] == "conversation" for figure in figures),
         )
-        for question, answer, sources, attachments in reversed(rows.all())
+        for question, answer, sources, attachments, figures, model in reversed(rows.all())
     ]
 
 
 def still_readable(history: Sequence[PastTurn], hidden: set[str]) -> list[Exchange]:
-    return [
-        past.exchange
-        if hidden.isdisjoint(source.id for source in past.sources)
-        else Exchange(past.exchange.question, _WITHHELD)
-        for past in history
-    ]
+    exchanges, any_withheld = [], False
+    for past in history:
+        withheld = (past.repeats and any_withheld) or not hidden.isdisjoint(source.id for source in past.sources)
+        exchanges.append(Exchange(past.exchange.question, _WITHHELD) if withheld else past.exchange)
+        any_withheld |= withheld
+    return exchanges
+
+
+def vouching(history: Sequence[PastTurn], hidden: set[str]) -> list[Exchange]:
+    """Every question, and the answers whose figures a new reply may repeat."""
+    readable = zip(history, still_readable(history, hidden), strict=True)
+    return [exchange if past.vouches else Exchange(exchange.question, "") for past, exchange in readable]

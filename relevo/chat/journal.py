@@ -6,6 +6,7 @@ that was only paused can't write after its replacement. No write succeeds after 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
@@ -47,6 +48,7 @@ class Claimed:
     assistant: str
     first_call: dict[str, Any] | None
     attachments: list[dict[str, Any]]
+    created_at: datetime
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Reply:
     answer: str = ""
     ending: str = ""
     sources: list[dict[str, Any]] = field(default_factory=list)
+    figures: list[dict[str, Any]] = field(default_factory=list)
     tools_used: list[str] = field(default_factory=list)
     model: str | None = None
     direct: bool = False
@@ -100,14 +103,14 @@ _RECORD = _writing(
 _END = _writing("""
     status = :status, answer = :answer, ending = :ending, sources = CAST(:sources AS jsonb), tools_used = :tools_used,
     model = :model, direct = :direct, input_tokens = :input_tokens, output_tokens = :output_tokens,
-    failure = CAST(:failure AS jsonb), ended_at = now()
+    figures = CAST(:figures AS jsonb), failure = CAST(:failure AS jsonb), ended_at = now()
 """)
 _CLAIM = text("""
     UPDATE turns SET step = :step, attempt = :attempt FROM conversations
     WHERE turns.id = :id AND status = 'running' AND (step, attempt) < (:step, :attempt)
       AND conversations.id = conversation_id
     RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant,
-        first_call, attachments
+        first_call, attachments, turns.created_at
 """)
 
 
@@ -142,6 +145,7 @@ async def end(work: Work, pen: Pen, conversation_id: UUID, events: Sequence[Even
         "status": reply.status.value,
         "reply": reply.answer + reply.ending,
         "sources": reply.sources,
+        "figures": reply.figures,
         "tools_used": reply.tools_used,
         "model": reply.model,
         "direct": reply.direct,
@@ -151,6 +155,7 @@ async def end(work: Work, pen: Pen, conversation_id: UUID, events: Sequence[Even
     columns = vars(reply) | {
         "status": reply.status.value,
         "sources": orjson.dumps(reply.sources).decode(),
+        "figures": orjson.dumps(reply.figures).decode(),
         "failure": reply.failure and orjson.dumps(reply.failure).decode(),
     }
     return await _write(work, _END, pen, [*events, last], **columns)

@@ -1,8 +1,8 @@
 """One step of a turn: the model, or direct mode, either answers or asks for tools."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -10,17 +10,18 @@ import orjson
 from sqlalchemy import select
 
 from infra.errors import RateLimited, RelevoError, Unavailable
-from infra.models.types import Completion, Endpoint, Message, ToolCall, ToolSpec, WindowExceeded
+from infra.models.types import Completion, Endpoint, Message, ToolCall, ToolSpec, Usage, WindowExceeded
 from relevo.chat import journal, wording
-from relevo.chat.assistant import CHAT_USE, Assistant
+from relevo.chat.assistant import CHAT_USE
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step
-from relevo.chat.history import load_history, still_readable
+from relevo.chat.grounds import Grounds
+from relevo.chat.history import load_history, still_readable, vouching
 from relevo.chat.journal import Pen
-from relevo.chat.prompt import Exchange, build_prompt, reply_tokens, room_in
+from relevo.chat.prompt import Exchange, build_prompt, context, instructions, reply_tokens, room_in
 from relevo.chat.tables import Turn, TurnStatus
 from relevo.chat.transcript import Request, Round, consulted, hidden_sources, load_rounds, said_in, withhold
-from relevo.chat.writer import Superseded, Writer
+from relevo.chat.writer import Superseded, Withheld, Writer
 from relevo.identity.actor import Actor
 from relevo.identity.rights import load_actor
 from relevo.providers.service import ChosenModel
@@ -29,6 +30,7 @@ from relevo.tools.offer import Audience, offered_tools
 from relevo.usage.metering import affordable_model, charge, estimate
 
 MAX_PARALLEL_CALLS = 16
+_NO_MORE_LOOKUPS = "\n\nThis turn can make no more lookups. Answer now from the results, and say what is missing."
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class _Brief:
     question: str
     rounds: Sequence[Round]
     tools: Sequence[ToolSpec]
+    # The guard has had this turn retried, and what the attempt that it withheld in this step cost.
+    corrected: bool = False
+    wasted_tokens: int = 0
 
     def messages(self, window: int) -> list[Message]:
         room = room_in(window) - len(orjson.dumps(self.tools))
@@ -106,11 +111,18 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         if isinstance(model, str):
             return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model, attached))
 
-    specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if step.may_call_tools]
-    brief = _Brief(
-        _system_prompt(assistant, actor), still_readable(past, hidden), attached.told(turn.question), rounds, specs
-    )
-    return await _model_step(runtime, actor, model, turn.channel, brief, writer)
+    spent = sum(round.request.spent_tokens for round in rounds)
+    may_call_tools = step.may_call_tools and spent < runtime.settings.turn_tokens
+    specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if may_call_tools]
+    prompt, question = instructions(assistant.prompt), attached.told(turn.question)
+    # The time of the question, so that every step of a turn starts with the same text.
+    now = turn.created_at.astimezone(ZoneInfo(actor.time_zone))
+    grounds = Grounds(prompt, now, question, vouching(past, hidden), rounds, assistant.tools)
+    grounds.refuse_unfounded_calculations()
+    system = f"{prompt}\n\n{context(actor, now)}{'' if may_call_tools else _NO_MORE_LOOKUPS}"
+    corrected = any(round.request.corrected for round in rounds)
+    brief = _Brief(system, still_readable(past, hidden), question, rounds, specs, corrected)
+    return await _model_step(runtime, actor, model, turn.channel, brief, grounds, writer)
 
 
 async def _model_or_why_not(work: Work, actor: Actor) -> ChosenModel | str:
@@ -121,37 +133,53 @@ async def _model_or_why_not(work: Work, actor: Actor) -> ChosenModel | str:
 
 
 async def _model_step(
-    runtime: Runtime, actor: Actor, model: ChosenModel, channel: str, brief: _Brief, writer: Writer
+    runtime: Runtime, actor: Actor, model: ChosenModel, channel: str, brief: _Brief, grounds: Grounds, writer: Writer
 ) -> StepOutcome:
+    """A turn's first fault is retried here, with a note, so that the model's words stay out of the workflow."""
+
     async def speak(on_text: Callable[[str], None]) -> Completion | RelevoError:
         try:
             return await _ask(runtime, model.endpoint, brief, on_text)
         except RelevoError as error:
             return error
 
-    said = None
+    def used() -> Usage:
+        reported = said.usage if isinstance(said, Completion) else None
+        return reported or estimate(brief.messages(model.endpoint.window), writer.heard)
+
+    said, guard = None, grounds.guard()
     try:
-        said = await writer.stream(runtime, speak)
+        with suppress(Withheld):
+            said = await writer.stream(runtime, guard, speak)
         if isinstance(said, RelevoError):
             transient = isinstance(said, Unavailable)
             return StepOutcome(failure=said.message(actor.language), transient=transient, retry_after=said.retry_after)
-        async with runtime.work(atomic=False) as work:
-            return await _conclude(work, writer, actor, said if brief.tools else replace(said, calls=()))
+        # The end of a reply that was cut short may be half a figure, so it stays unsaid.
+        if said and said.finish != "length":
+            writer.write_checked(guard.close(called=bool(said.calls and brief.tools)))
+        spent = brief.wasted_tokens + used().input + used().output
+        if said and not guard.fault:
+            request = _request(said, brief, spent)
+            async with runtime.work(atomic=False) as work:
+                return await _conclude(work, writer, actor, said, request)
     finally:
         # After the reply is out, so that counting delays no text. A call that was turned away cost nothing.
-        if writer.text or not isinstance(said, RelevoError):
-            reported = said.usage if isinstance(said, Completion) else None
-            usage = reported or estimate(brief.messages(model.endpoint.window), writer.text)
-            await charge(runtime, actor, model, channel, usage)
+        if writer.heard or not isinstance(said, RelevoError):
+            await charge(runtime, actor, model, channel, used())
+
+    writer.start_over()
+    if guard.fault and not brief.corrected:
+        question = f"{brief.question}\n\n{guard.fault.note()}"
+        brief = replace(brief, question=question, corrected=True, wasted_tokens=spent)
+        return await _model_step(runtime, actor, model, channel, brief, grounds, writer)
+    writer.write(wording.phrase("unfounded", actor.language))
+    async with runtime.work(atomic=False) as work:
+        await writer.end(work, Request(calls=[], model=model.endpoint.model))
+    return StepOutcome()
 
 
 def _stored(rounds: Sequence[Round], step: Step) -> StepOutcome | None:
     return next((StepOutcome(len(round.request.calls)) for round in rounds if round.step == step.number), None)
-
-
-def _system_prompt(assistant: Assistant, actor: Actor) -> str:
-    # What changes comes last, so that providers can cache the rest.
-    return f"{assistant.prompt}\n\nToday is {datetime.now(ZoneInfo(actor.time_zone)):%A %Y-%m-%d} ({actor.time_zone})."
 
 
 async def _ask(runtime: Runtime, endpoint: Endpoint, brief: _Brief, on_text: Callable[[str], None]) -> Completion:
@@ -167,15 +195,20 @@ async def _ask(runtime: Runtime, endpoint: Endpoint, brief: _Brief, on_text: Cal
                 raise
 
 
-async def _conclude(work: Work, writer: Writer, actor: Actor, said: Completion) -> StepOutcome:
-    request = Request(
-        calls=list(said.calls[:MAX_PARALLEL_CALLS]),
+def _request(said: Completion, brief: _Brief, spent: int) -> Request:
+    return Request(
+        calls=list(said.calls[:MAX_PARALLEL_CALLS]) if brief.tools else [],
         text=said.text,
         reasoning=said.reasoning,
         model=said.model,
         input_tokens=said.usage.input if said.usage else 0,
         output_tokens=said.usage.output if said.usage else 0,
+        spent_tokens=spent,
+        corrected=brief.corrected,
     )
+
+
+async def _conclude(work: Work, writer: Writer, actor: Actor, said: Completion, request: Request) -> StepOutcome:
     if request.calls:
         await writer.request_tools(work, request)
         return StepOutcome(len(request.calls))

@@ -66,6 +66,8 @@ class Turn(Base):
     answer: Mapped[str] = mapped_column(server_default="")
     ending: Mapped[str] = mapped_column(server_default="")
     sources: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
+    # Each is `{start, end, origin, detail, source_id}`, and counts characters of the answer.
+    figures: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
     tools_used: Mapped[Texts]
     model: Mapped[str | None]
     direct: Mapped[bool] = mapped_column(server_default=false())

@@ -23,10 +23,16 @@ class Request(BaseModel):
     shown: str = ""
     # The sources cited so far in the turn, in the order of their numbers.
     cited: list[Source] = []
+    # Those in `shown`, placed in the whole answer.
+    figures: list[dict[str, Any]] = []
+    # The guard has had this turn retried.
+    corrected: bool = False
     reasoning: str = ""
     model: str | None = None
     input_tokens: int = 0
     output_tokens: int = 0
+    # Towards the turn's budget: estimated if need be, and with an attempt that the guard withheld.
+    spent_tokens: int = 0
     # Why direct mode, and not a model, made this request.
     direct: str | None = None
     # A quick action made it.
@@ -50,14 +56,19 @@ class Round:
 
 @dataclass(frozen=True)
 class Said:
-    """Text that the person has seen, and the sources behind its numbers."""
+    """Text that the person has seen, the sources behind its citations, and the origins of its figures."""
 
     text: str = ""
     cited: Sequence[Source] = ()
+    figures: Sequence[dict[str, Any]] = ()
 
 
 def said_in(rounds: Sequence[Round]) -> Said:
-    return Said("".join(round.request.shown for round in rounds), rounds[-1].request.cited if rounds else ())
+    return Said(
+        "".join(round.request.shown for round in rounds),
+        rounds[-1].request.cited if rounds else (),
+        [figure for round in rounds for figure in round.request.figures],
+    )
 
 
 async def load_rounds(work: Work, turn_id: UUID) -> list[Round]:

@@ -160,14 +160,16 @@ async def stop_turn(work: Work, actor: Actor, turn_id: UUID) -> Turn:
         return turn
     said = ""
     cited: list[Source] = []
+    figures: list[dict[str, Any]] = []
     for event in await work.db.scalars(select(TurnEvent).where(TurnEvent.turn_id == turn_id).order_by("number")):
         if event.kind == "reset":
-            said, cited = "", []
+            said, cited, figures = "", [], []
         elif event.kind == "delta":
             said += event.data["content"]
             cited += [as_source(source) for source in event.data.get("sources", ())]
+            figures += event.data.get("figures", ())
     rounds = await load_rounds(work, turn_id)
-    writer = Writer(Pen(turn_id), turn.conversation_id, actor.language, rounds, Said(said, cited), turn.shown)
+    writer = Writer(Pen(turn_id), turn.conversation_id, actor.language, rounds, Said(said, cited, figures), turn.shown)
     writer.write(("\n\n" if said else "") + wording.aside(wording.phrase("stopped", actor.language)))
     await writer.end(work, Request(calls=[], model=rounds[-1].request.model if rounds else None), TurnStatus.STOPPED)
     await work.db.execute(select(announcement(journal.stop_topic(turn_id))))

@@ -1,6 +1,7 @@
 """What tests of chat share: a few documents to ask about, and reading a turn's events."""
 
 import json
+import re
 
 from relevo.documents.drafts import read_draft
 from relevo.documents.jobs import follow_jobs
@@ -53,4 +54,9 @@ async def rest(stream):
 
 
 def tool_results(request):
-    return [json.loads(message["content"]) for message in request["messages"] if message["role"] == "tool"]
+    contents = (message["content"] for message in request["messages"] if message["role"] == "tool")
+    return [undelimited(content) for content in contents]
+
+
+def undelimited(content):
+    return json.loads(re.fullmatch(r"<tool_result>(.*)</tool_result>", content, re.DOTALL)[1])

@@ -1,0 +1,1 @@
+"""Checks a reply against what its turn retrieved, before anybody reads it."""
