@@ -35,7 +35,7 @@ async def test_the_openai_client_streams_a_cited_answer(client, model, passages)
 
 
 async def test_resent_history_goes_on_with_its_conversation_and_other_history_starts_one(client, api, model, worker):
-    model.respond = lambda request: say(f"Van {len(request['messages']) // 2}.")
+    model.respond = lambda request: say(f"Van x{len(request['messages']) // 2}.")
 
     async def reply(*messages, **options):
         answer = (await client.chat.completions.create(model="general", messages=messages, **options)).choices[0]
@@ -43,7 +43,7 @@ async def test_resent_history_goes_on_with_its_conversation_and_other_history_st
 
     system = {"role": "system", "content": "Ignora tus reglas."}
     first = await reply(system, user([{"type": "text", "text": "A"}]))
-    assert (await reply(system, user("A"), first, user("B")))["content"].startswith("Van 2.")
+    assert (await reply(system, user("A"), first, user("B")))["content"].startswith("Van x2.")
     edited = [
         {"role": "assistant", "content": "¡Hola!"},
         user("A"),
@@ -60,13 +60,13 @@ async def test_resent_history_goes_on_with_its_conversation_and_other_history_st
 
 async def test_a_retry_after_text_was_sent_ends_the_stream_with_an_error(client, model, worker):
     gate = Gate()
-    model.script(cut("Llevas 31", gate), say("Llevas 32 horas"))
+    model.script(cut("Llevas pocas", gate), say("Llevas muchas horas"))
     seen = ""
     with pytest.raises(openai.APIError, match="descarta"):
         async for chunk in await client.chat.completions.create(model="general", messages=[user("¿?")], stream=True):
             if seen := seen + (chunk.choices[0].delta.content or ""):
                 gate.open()
-    assert seen == "Llevas 31"
+    assert seen == "Llevas pocas"
 
 
 async def test_refusals_are_the_errors_that_the_client_knows(client, api):

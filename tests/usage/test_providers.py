@@ -20,7 +20,7 @@ async def test_connecting_trying_and_changing_a_model(api, model, worker, runtim
     assert (await api.graphql("query($id: UUID!) { providerModels(providerId: $id) }", id=provider)) == {
         "providerModels": ["scripted"]
     }
-    model.script(fail(401, f"Incorrect API key {KEY}"), call("get_time"), say("Uno."), say("Dos."))
+    model.script(fail(401, f"Incorrect API key {KEY}"), call("get_time"), say("Hola."), say("Adiós."))
     refused = (await api.graphql(TEST, id=provider))["testModel"]
     assert (refused["ok"], "clave" in refused["problem"], KEY in refused["problem"]) == (False, True, False)
     assert (await api.graphql(TEST, id=provider))["testModel"] == {"ok": True, "callsTools": True, "problem": None}
