@@ -3,7 +3,6 @@
 A value that Excel would change is written as text, and the last sheet says so.
 """
 
-import os
 import re
 import sys
 from collections import Counter
@@ -203,7 +202,6 @@ def _json(value: Any) -> str:
 
 
 def main(folder: Path) -> None:
-    os.nice(5)
     job = orjson.loads(sys.stdin.buffer.read())
     book = _Book(folder, job["zone"], job["language"])
     for number, sheet in enumerate(job["sheets"]):

@@ -52,8 +52,9 @@ class SqlSource:
     problem: str | None = strawberry.field(description="What its last test found wrong.")
     tested_at: datetime
 
-    @strawberry.field(description="The names of the tools that replacing or deleting it affects.")
+    @strawberry.field
     async def tools(self, info: Info) -> list[str]:
+        """The names of those that replacing or deleting it affects."""
         return await load(info, _tools, self.id) or []
 
     @classmethod

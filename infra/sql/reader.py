@@ -151,11 +151,15 @@ class Reader:
     def _in_thread(self, read: _Read, fn: Callable[[Link, Session], T]) -> T:
         link = self._begin()
         read.hold(link)
+        session = Session(link, self.engine_kind, self._zone)
         try:
             if read.cancelled:
                 raise Lost
-            return fn(link, Session(link, self.engine_kind, self._zone))
+            return fn(link, session)
+        except TimeoutError:  # Of one of the link's own small statements.
+            raise Lost from None
         finally:
+            session.close()
             read.hold(None)
             self._put_back(link)
 

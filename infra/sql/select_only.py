@@ -6,9 +6,9 @@ It is the first fence, and gives the clear message. The read-only login and tran
 import logging
 import re
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, Token, TokenType, exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token, TokenType
+
 
 from infra.errors import Invalid, TooLarge
 from infra.sql.types import EngineKind

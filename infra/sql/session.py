@@ -56,6 +56,7 @@ class Session:
         self._link = link
         self._zone = zone
         self._statements = 0
+        self._closed = False
 
     def rows(
         self,
@@ -97,23 +98,27 @@ class Session:
         return columns
 
     def tables(self) -> list[Table]:
-        return catalogue.assemble(self._link.listing(self, None))
+        return catalogue.assemble(self._open_link().listing(self, None))
 
     def table(self, name: str) -> Table:
         """`name` is `table` or `schema.table`. Raises NotFound, or Invalid when several match."""
         names = catalogue.candidates(name) if name.isprintable() else ["", ""]
-        return catalogue.choose(catalogue.assemble(self._link.listing(self, names)), name)
+        return catalogue.choose(catalogue.assemble(self._open_link().listing(self, names)), name)
 
     def listed(self, statement: Statement) -> list[list[Any]]:
         """Every row of a query on the catalogue."""
-        stream = self.stream(statement, catalogue.MAX_COLUMNS, DEADLINE)
-        stream_rows = list(stream)
-        if stream.capped:
+        listed = self.rows(statement, catalogue.MAX_COLUMNS)
+        if listed.capped:
             raise TooLarge(
                 f"The login can read more than {catalogue.MAX_COLUMNS:,} columns. Grant it only the tables needed.",
                 es=f"El usuario puede leer más de {catalogue.MAX_COLUMNS} columnas. Dale solo las tablas necesarias.",
             )
-        return stream_rows
+        return listed.rows
+
+    def close(self) -> None:
+        """Its connection goes to another read, whose rows a stream that was kept must never see."""
+        self._statements += 1
+        self._closed = True
 
     def _start(
         self,
@@ -124,7 +129,7 @@ class Session:
         max_bytes: int | None,
     ) -> Stream:
         sql, parameters = self._compiled(statement)
-        link, until = self._link, time.monotonic() + deadline
+        link, until = self._open_link(), time.monotonic() + deadline
         number = self._statements = self._statements + 1
         with self._timed(deadline):
             if not link.usable:
@@ -168,9 +173,14 @@ class Session:
         stream.rows = read()
         return stream
 
+    def _open_link(self) -> Link:
+        if self._closed:
+            raise RuntimeError("A session ends when the function that was given it returns.")
+        return self._link
+
     def _check_current(self, number: int) -> None:
         if number != self._statements:
-            raise RuntimeError("This stream ended when the session ran another statement.")
+            raise RuntimeError("This stream ended when the session ran another statement, or closed.")
 
     def _compiled(self, statement: Statement) -> tuple[str, Sequence[Any] | None]:
         if isinstance(statement, str):

@@ -63,7 +63,11 @@ def load(connection: Any, reader: Login, rows: Mapping[str, Sequence[Row]], toda
 
 def schema_statements(engine: EngineKind) -> tuple[Dialect, list[str]]:
     statements: list[str] = []
-    mock = create_mock_engine(_DRIVERS[engine], lambda ddl, *_: statements.append(str(ddl.compile(dialect=dialect))))
+
+    def keep(ddl: Any, *_: Any) -> None:
+        statements.append(str(ddl.compile(dialect=mock.dialect)))
+
+    mock: Any = create_mock_engine(_DRIVERS[engine], keep)
     dialect = mock.dialect
     if engine == "mssql":
         # What a connection would have told the dialect. Without it, a date becomes a datetime.

@@ -8,6 +8,7 @@ import asyncio
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -51,7 +52,12 @@ async def rotate_master_key(runtime: Runtime, actor: Actor) -> Rotation:
             # Every installation has its signing key, so finding nothing means that these are not its keys.
             if not master_key_file(settings).exists() or not await _sealed(db, settings):
                 raise wrong_master_key()
-            retired = replace_master_key(settings, datetime.now(UTC))
+            try:
+                retired = replace_master_key(settings, datetime.now(UTC))
+            except OSError as error:
+                raise Conflict(
+                    f"Can't write a new key in {settings.keys}: {error.strerror}. Nothing is lost."
+                ) from None
             is_complete = await _outwait_transactions(db)
             secrets = await _rewrap(db, settings)
         finally:
@@ -86,8 +92,8 @@ async def _rewrap(db: AsyncConnection, settings: Settings) -> int:
             await db.execute(text(change), value)
 
 
-async def _sealed(db: AsyncConnection, settings: Settings) -> list[dict[str, str | bytes]]:
-    found: list[dict[str, str | bytes]] = []
+async def _sealed(db: AsyncConnection, settings: Settings) -> list[dict[str, Any]]:
+    found = []
     for table, column in await db.execute(text(_COLUMNS)):
         headers = (
             f"SELECT ctid::text, substring({column} FOR {HEADER}) FROM {table} "

@@ -58,6 +58,10 @@ async def test_one_snapshot_outlasts_a_cap_an_error_and_other_peoples_writes(dat
     assert (len(endless.rows), endless.capped) == (3, True)
     assert await rows(reader, "SELECT n FROM scratch ORDER BY n") == [[1], [2]]
 
+    kept = await reader.read(lambda session: session.stream("SELECT n FROM scratch"))
+    with pytest.raises(RuntimeError, match="ended"):
+        list(kept)
+
 
 async def test_the_engine_refuses_writes_even_from_a_login_that_could_make_them(database):
     database.execute("CREATE TABLE scratch (n int)", "INSERT INTO scratch VALUES (1)")

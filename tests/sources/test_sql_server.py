@@ -1,4 +1,4 @@
-"""As much of SQL Server as can be checked with no server: what is sent to the driver, and what is made of its values."""
+"""As much of SQL Server as can be checked with no server: what the driver is sent, and what becomes of its values."""
 
 import sys
 from datetime import UTC, datetime, time, timedelta, timezone

@@ -1,6 +1,7 @@
 """Awkward values, read from real servers, come out exact and as JSON."""
 
 import json
+import time
 from datetime import UTC, datetime
 from decimal import Decimal
 from uuid import UUID
@@ -67,7 +68,16 @@ MYSQL = [
 ]
 
 
-async def test_every_kind_of_value_arrives_exact_and_as_the_catalogue_says(database):
+@pytest.fixture
+def in_tokyo(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "Asia/Tokyo")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+async def test_every_kind_of_value_arrives_exact_and_as_the_catalogue_says(database, in_tokyo):
     cases = BOTH + (POSTGRES if database.engine_kind == "postgres" else MYSQL)
     if database.engine_kind == "postgres":
         database.execute("CREATE TYPE mood AS ENUM ('on time', 'late')", "CREATE DOMAIN price AS numeric(6,2)")

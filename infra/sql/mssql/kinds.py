@@ -1,5 +1,6 @@
 """The portable kind of each SQL Server type, and the text that the other engines would print for a value."""
 
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
@@ -42,8 +43,8 @@ _CODES = {-5: Kind.BIGINT, -155: Kind.DATETIME_WITH_ZONE}
 
 def listed_column(name: str, native: str, precision: int, scale: int, nullable: bool, comment: str) -> Column:
     kind = _LISTED.get(native, Kind.OTHER)
-    limits = (precision, scale) if kind is Kind.DECIMAL else (None, None)
-    return Column(name, kind, *limits, None, nullable, comment, native)
+    column = Column(name, kind, nullable=nullable, comment=comment, native=native)
+    return replace(column, precision=precision, scale=scale) if kind is Kind.DECIMAL else column
 
 
 def result_column(described: tuple[Any, ...], code: int) -> Column:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import tzinfo
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import Dialect
@@ -34,11 +34,11 @@ IF EXISTS (SELECT 1 FROM sys.databases WHERE database_id = DB_ID() AND snapshot_
 
 
 def _dialect() -> Dialect:
-    dialect = MSDialect(paramstyle="qmark")  # type: ignore[no-untyped-call]
+    dialect: Any = MSDialect(paramstyle="qmark")  # type: ignore[no-untyped-call]
     # What a connection to SQL Server 2017 or later would have told it.
     dialect.server_version_info = (14,)
     dialect._supports_offset_fetch = dialect._supports_nvarchar_max = dialect.deprecate_large_types = True
-    return dialect
+    return cast("Dialect", dialect)
 
 
 class MssqlLink:

@@ -35,8 +35,8 @@ def listing(session: Session, names: Sequence[str] | None) -> Listing:
     schema = session.listed("SELECT DATABASE()")[0][0]
     tables = {name: (True, "") if "VIEW" in form else (False, comment) for name, form, comment in listed(_TABLES)}
     columns = [
-        ListedColumn(schema, table, *tables[table], listed_column(name, native, nullable == "YES", comment or ""))
-        for table, name, native, nullable, comment in listed(_COLUMNS)
+        ListedColumn._make([schema, table, *tables[table], listed_column(name, native, null == "YES", comment or "")])
+        for table, name, native, null, comment in listed(_COLUMNS)
         if table in tables
     ]
     keys = [KeyPart(schema, *row) for row in listed(_UNIQUE_KEYS) + listed(_FOREIGN_KEYS)]

@@ -18,24 +18,27 @@ _NO_TLS = 2026
 _FIRST_CLIENT_ERROR, _LAST_CLIENT_ERROR = 2000, 2999
 
 
-class Connection(pymysql.Connection):  # type: ignore[type-arg]
-    """PyMySQL has no public way to do these four things."""
+class Connection(pymysql.Connection):
+    """PyMySQL has no public way to do these things."""
 
     _sock: socket.socket | None
     _result: Any
-    _packet_bytes = 0
-
-    def _read_packet(self, *packet_type: Any) -> Any:
-        self._packet_bytes = 0
-        return super()._read_packet(*packet_type)  # type: ignore[misc]
+    server_thread_id: tuple[int]
+    _received = 0
 
     def _read_bytes(self, num_bytes: int) -> Any:
-        self._packet_bytes += num_bytes
-        if self._packet_bytes > failures.MAX_ROW_BYTES:
+        self._received += num_bytes
+        if self._received > failures.MAX_ROW_BYTES:
             raise failures.row_too_large()
         return super()._read_bytes(num_bytes)  # type: ignore[misc]
 
-    def wait_at_most(self, seconds: float) -> None:
+    def next_row(self, result: Any) -> Any:
+        self._received = 0
+        return result._read_rowdata_packet_unbuffered()
+
+    def expect_answer(self, seconds: float) -> None:
+        """An answer, like a row, is refused once it passes the limit of size."""
+        self._received = 0
         self._read_timeout = self._write_timeout = seconds
 
     def reset(self) -> None:

@@ -94,11 +94,14 @@ class MysqlLink:
         result, self._result = self._result, None
         if result is None or not result.unbuffered_active:
             return
-        with suppress(failures.Refused), self._talking(PATIENCE):
-            if result._read_rowdata_packet_unbuffered() is not None:
-                if not self._kill_query():
-                    raise ConnectionError
-                result._finish_unbuffered_query()
+        # The statement's own failure no longer matters.
+        with suppress(failures.Refused, TimeoutError), self._talking(PATIENCE):
+            if self._connection.next_row(result) is not None and not self._kill_query():
+                raise ConnectionError
+            while self._connection.next_row(result) is not None:
+                pass
+        if not self.usable:
+            raise failures.Lost
 
     def end(self) -> None:
         self.skip_rest()
@@ -127,7 +130,7 @@ class MysqlLink:
 
     def _rows(self, result: Any, bits: list[int], seconds: float) -> Generator[RawRow, None, None]:
         with self._talking(seconds + GRACE):
-            while (row := result._read_rowdata_packet_unbuffered()) is not None:
+            while (row := self._connection.next_row(result)) is not None:
                 if bits:
                     row = [b"%d" % int.from_bytes(v) if v and place in bits else v for place, v in enumerate(row)]
                 yield row
@@ -140,14 +143,14 @@ class MysqlLink:
     def _kill_query(self) -> bool:
         try:
             with closing(connect(self._login, self._address)) as second:
-                second.query(f"KILL QUERY {self._connection.thread_id():d}")
+                second.query(f"KILL QUERY {self._connection.server_thread_id[0]:d}")
         except (RelevoError, pymysql.Error):
             return False
         return True
 
     @contextmanager
     def _talking(self, seconds: float) -> Iterator[None]:
-        self._connection.wait_at_most(seconds)
+        self._connection.expect_answer(seconds)
         try:
             yield
         except TooLarge:
