@@ -15,6 +15,7 @@ from relevo.feature import Catalogue
 from relevo.guard.feature import GUARD
 from relevo.identity.feature import IDENTITY
 from relevo.mcp.feature import OUTSIDE_CLIENTS
+from relevo.oauth.feature import OAUTH
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
@@ -39,6 +40,7 @@ FEATURES = [
     PROVIDERS,
     USAGE,
     OUTSIDE_CLIENTS,
+    OAUTH,
 ]
 
 

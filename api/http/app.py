@@ -2,7 +2,21 @@
 
 from fastapi import FastAPI
 
-from api.http import attachments, auth, chat, documents, exports, graphql, health, openai, panel, people, runs, sso
+from api.http import (
+    attachments,
+    auth,
+    chat,
+    documents,
+    exports,
+    graphql,
+    health,
+    oauth,
+    openai,
+    panel,
+    people,
+    runs,
+    sso,
+)
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
@@ -17,7 +31,21 @@ def make_app(runtime: Runtime) -> FastAPI:
         title="Relevo", docs_url=None, redoc_url=None, routes=list(mcp.routes), lifespan=lambda _: mcp.manager.run()
     )
     app.state.runtime = runtime
-    for module in (graphql, auth, sso, people, chat, openai, runs, exports, attachments, documents, health, panel):
+    for module in (
+        graphql,
+        auth,
+        sso,
+        people,
+        chat,
+        oauth,
+        openai,
+        runs,
+        exports,
+        attachments,
+        documents,
+        health,
+        panel,
+    ):
         app.include_router(module.router)
     map_errors(app)
     app.add_middleware(

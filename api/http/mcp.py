@@ -68,7 +68,7 @@ class McpEndpoint:
         except Unauthenticated as error:
             response = refusal(error.code, str(error))
             problem = 'error="invalid_token", ' if token else ""
-            metadata = f"{public_url}/.well-known/oauth-protected-resource/mcp"
+            metadata = f"{public_url}/.well-known/oauth-protected-resource{scope['path']}"
             response.headers["www-authenticate"] = f'Bearer {problem}resource_metadata="{metadata}"'
             return await response(scope, receive, send)
         return await self.manager.handle_request(scope, receive, send)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from relevo.api_keys import service as api_keys
 from relevo.identity.actor import Actor
+from relevo.oauth import tokens as oauth
 from relevo.runs import tokens as runs
 from relevo.runtime import Work
 from relevo.tools.offer import Audience
@@ -31,5 +32,8 @@ async def identify(work: Work, token: str | None) -> Caller:
     if token.startswith(runs.PREFIX):
         run = await runs.authenticate_run(work, token)
         return Caller(run.owner, Audience("run", run.tools), f"{run.client_id} {run.run_id}", RESULT_BYTES)
-    key = await api_keys.authenticate_key(work, token)
-    return Caller(key.actor, OUTSIDE, key.name, key.result_kb * 1000)
+    if token.startswith(oauth.ACCESS_PREFIX):
+        bearer = await oauth.authenticate_access(work, token)
+    else:
+        bearer = await api_keys.authenticate_key(work, token)
+    return Caller(bearer.actor, OUTSIDE, bearer.name, bearer.result_kb * 1000)
