@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     model_key: SecretStr | None = None
     model_profile: str | None = None
     model_window: int = Field(32_000, ge=2_000)
+    model_tools: bool = True
     model_timeout: float = Field(60, gt=0)
     # Once a turn's model calls have used this many, the model gets no more tools and must answer.
     turn_tokens: int = Field(120_000, ge=1)

@@ -41,12 +41,15 @@ class ChosenModel:
     provider_id: UUID | None = strawberry.field(description="Null for the model that the operator set for everyone.")
     model: str
     window: int
+    calls_tools: bool
 
 
 @strawberry.type
 class ModelTrial:
     ok: bool
-    calls_tools: bool = strawberry.field(description="A model that doesn't call tools can't consult any source.")
+    calls_tools: bool = strawberry.field(
+        description="A model that doesn't call tools is given passages, and can't reach SQL tools."
+    )
     milliseconds: int
     problem: str | None
 
@@ -121,11 +124,19 @@ async def test_model(work: Work, actor: Actor, provider_id: UUID, model: str) ->
 
 @mutation(SETTINGS_MANAGE)
 async def choose_model(
-    work: Work, actor: Actor, provider_id: UUID, model: str, window: int = 32_000, purpose: Purpose = Purpose.CHAT
+    work: Work,
+    actor: Actor,
+    provider_id: UUID,
+    model: str,
+    window: int = 32_000,
+    purpose: Purpose = Purpose.CHAT,
+    calls_tools: bool = True,
 ) -> ChosenModel:
-    """Applies from the next message. `window` is the model's context, in tokens."""
-    await administration.choose_model(work, actor, purpose, provider_id, model, window)
-    return ChosenModel(provider_id=provider_id, model=model.strip(), window=window)
+    """Applies from the next message. `window` is the model's context, in tokens.
+
+    A turn tries CHAT, FALLBACK and SECOND_FALLBACK in that order. One without `callsTools` is given passages."""
+    await administration.choose_model(work, actor, purpose, provider_id, model, window, calls_tools)
+    return ChosenModel(provider_id=provider_id, model=model.strip(), window=window, calls_tools=calls_tools)
 
 
 @mutation(SETTINGS_MANAGE)

@@ -23,6 +23,7 @@ class UsageLine:
     questions: float
     mcp_calls: float
     tool_calls: float
+    model_calls: float = strawberry.field(description="Every attempt, also those that failed.")
     input_tokens: float
     output_tokens: float
     cost: Decimal = strawberry.field(description="In US dollars, at the prices in force when each call was made.")

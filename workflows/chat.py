@@ -1,6 +1,6 @@
 import asyncio
+from dataclasses import replace
 from datetime import timedelta
-from itertools import count
 from uuid import UUID
 
 from temporalio import workflow
@@ -14,7 +14,7 @@ with workflow.unsafe.imports_passed_through():
 
 MAX_TOOL_ROUNDS = 8
 MODEL_ATTEMPTS = 3
-# A person who would have to wait longer for the provider gets the passages instead.
+# A person who would have to wait longer for the provider gets the next model, or the passages.
 LONGEST_WAIT_SECONDS = 30
 
 
@@ -35,27 +35,32 @@ class ChatTurn:
             raise
 
     async def _converse(self, turn_id: UUID) -> None:
-        rounds, failures, give_up = 0, 0, None
-        for number in count():
+        step, rounds, failures = Step(turn_id, 0), 0, 0
+        while True:
             outcome = await workflow.execute_activity_method(
                 ChatActivities.take_step,
-                Step(turn_id, number, rounds < MAX_TOOL_ROUNDS, give_up),
+                step,
                 start_to_close_timeout=timedelta(minutes=30),
                 heartbeat_timeout=HEARTBEAT,
                 retry_policy=PATIENT,
             )
-            if outcome.failure:
+            if outcome.calls:
+                rounds, failures = rounds + 1, 0
+                await asyncio.gather(*(self._call(StepCall(turn_id, step.number, i)) for i in range(outcome.calls)))
+            elif not outcome.failure:
+                return
+            elif outcome.refused_tools and not step.without_tools:
+                step = replace(step, without_tools=True)
+            else:
                 failures += 1
                 wait = outcome.retry_after or 0.5 * failures
                 if outcome.transient and failures < MODEL_ATTEMPTS and wait <= LONGEST_WAIT_SECONDS:
                     await workflow.sleep(wait)
                 else:
-                    give_up = outcome.failure
-            elif outcome.calls:
-                rounds, failures = rounds + 1, 0
-                await asyncio.gather(*(self._call(StepCall(turn_id, number, i)) for i in range(outcome.calls)))
-            else:
-                return
+                    # On to the next model of the chain, and after the last, to direct mode.
+                    failures, why = 0, step.why or outcome.failure
+                    step = replace(step, given_up=step.given_up + 1, why=why, without_tools=False)
+            step = replace(step, number=step.number + 1, may_call_tools=rounds < MAX_TOOL_ROUNDS)
 
     async def _call(self, call: StepCall) -> None:
         # Local, which saves two trips to the server. After a crash all of a step's calls are tried again,

@@ -11,6 +11,7 @@ from api.cli.session import with_runtime
 from infra.errors import Invalid
 
 if TYPE_CHECKING:
+    from relevo.evaluation.answers import AnswersReport
     from relevo.evaluation.service import Report
     from relevo.runtime import Runtime
 
@@ -52,6 +53,50 @@ def retrieval(
     with bars() as draw:
         report = with_runtime(body)
     show(asdict(report), as_json, _text(report))
+
+
+@evaluation.command()
+def answers(file: Path, acting_as: AsOption = None, as_json: JsonOption = False) -> None:
+    """Ask the configured model your questions, and check the tool, the source and the figures of each answer.
+
+    FILE is CSV, Excel, YAML, JSON or JSON Lines, with `question` and any of `tool`, `source` and `figures`.
+    """
+    from api.cli.progress import bars
+    from infra.temporal import Queue
+    from relevo.diagnosis.service import require_worker
+    from relevo.evaluation.answers import evaluate_answers
+    from relevo.evaluation.expectations import read_expectations
+    from relevo.identity.rights import local_actor
+
+    cases = read_expectations(file)
+
+    async def body(runtime: "Runtime") -> "AnswersReport":
+        async with runtime.work(atomic=False) as work:
+            actor = await local_actor(work, acting_as)
+        await require_worker(runtime, Queue.CHAT)
+        return await evaluate_answers(runtime, actor, cases, lambda done: draw({"Questions": (done, len(cases))}))
+
+    with bars() as draw:
+        report = with_runtime(body)
+    show(asdict(report), as_json, _answers_text(report))
+
+
+def _answers_text(report: "AnswersReport") -> str:
+    shares = {"Right tool": report.right_tool, "Right source": report.right_source, "Figures": report.right_figures}
+    lines = [f"{report.questions} questions to {report.model}"]
+    lines += [f"{name:13} {share:.1%}" for name, share in shares.items() if share is not None]
+    lines.append(f"An answer     {report.p50_ms:.0f} ms median, {report.max_ms} ms at most")
+    lines.append(f"Cost          {'unknown: the model has no price' if report.cost is None else f'${report.cost:.4f}'}")
+    for result in report.results:
+        faults = {
+            "the model gave no answer": result.unanswered,
+            "wrong tool": result.right_tool is False,
+            "wrong source": result.right_source is False,
+            f"lacks {'; '.join(result.missing_figures)}": result.right_figures is False,
+        }
+        if found := [name for name, present in faults.items() if present]:
+            lines.append(f"  {result.question[:80]}: {', '.join(found)}")
+    return "\n".join(lines)
 
 
 def _text(report: "Report") -> str:

@@ -112,7 +112,7 @@ def status(as_json: JsonOption = False) -> None:
 
 
 def doctor(as_json: JsonOption = False) -> None:
-    """Check the machine and each service, and say how to mend what is wrong."""
+    """Check the machine, each service and the model, and say how to mend what is wrong."""
     from infra.stack.findings import examine_machine
 
     findings = examine_machine(load_settings(local=False)) + _examine_services()
@@ -125,10 +125,14 @@ def doctor(as_json: JsonOption = False) -> None:
 
 def _examine_services() -> "list[Finding]":
     from infra.stack.findings import Finding
-    from relevo.diagnosis.service import diagnose
+    from relevo.diagnosis.service import Check, diagnose
+    from relevo.providers.trials import examine_models
+
+    async def examine(runtime: "Runtime") -> list[Check]:
+        return [*await diagnose(runtime), *await examine_models(runtime)]
 
     try:
-        return [Finding(check.name, check.ok, check.detail, check.remedy) for check in with_runtime(diagnose)]
+        return [Finding(check.name, check.ok, check.detail, check.remedy) for check in with_runtime(examine)]
     except (RelevoError, PermissionError) as error:
         return [Finding("services", False, str(error))]
 

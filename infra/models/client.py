@@ -16,7 +16,8 @@ from infra.errors import Unavailable
 from infra.models import failures
 from infra.models.assembly import Assembly
 from infra.models.connection import Connection, new_pool
-from infra.models.request import Json, chat_body, encode, wire_messages
+from infra.models.request import Json, chat_body, encode, wire_messages, without_calls
+from infra.models.responses import ResponsesAssembly, as_responses
 from infra.models.text import clean
 from infra.models.types import Completion, Endpoint, Message, ToolSpec, Usage
 from infra.outbound import Leave
@@ -51,20 +52,29 @@ class Models:
         on_text: Callable[[str], None],
     ) -> Completion:
         """The pieces given to `on_text` add up to the result's text. Cancelling closes the request."""
+        if not endpoint.calls_tools:
+            messages, tools = without_calls(messages), ()
         body = chat_body(self._connection(endpoint).profile, endpoint.model, messages, tools, max_tokens)
-        taken = (call.id for message in messages for call in message.calls)
-        return await self._complete(endpoint, body, Assembly(endpoint.model, on_text, taken))
+        taken = [call.id for message in messages for call in message.calls]
+        return await self._complete(endpoint, body, on_text, taken)
 
     async def extract(
-        self, endpoint: Endpoint, shape: type[T], messages: Sequence[Message], *, max_tokens: int = 2048
+        self,
+        endpoint: Endpoint,
+        shape: type[T],
+        messages: Sequence[Message],
+        *,
+        max_tokens: int = 2048,
+        on_reply: Callable[[Completion], None] = lambda _: None,
     ) -> tuple[T, Usage | None]:
-        """An answer that doesn't validate is sent back with its faults, twice at most."""
+        """An answer that doesn't validate is sent back with its faults, twice at most. `on_reply` hears each."""
         # In a thread, or the first import would freeze every stream in the process.
         await asyncio.to_thread(importlib.import_module, "infra.models.structured")
         from infra.models.structured import extract
 
         async def send(body: Json) -> Completion:
-            return await self._complete(endpoint, body, Assembly(endpoint.model, lambda _: None))
+            on_reply(reply := await self._complete(endpoint, body, lambda _: None))
+            return reply
 
         profile = self._connection(endpoint).profile
         body = {
@@ -91,8 +101,16 @@ class Models:
             self._pools[endpoint.leave] = new_pool(self._settings, endpoint.leave)
         return Connection(self._pools[endpoint.leave], endpoint)
 
-    async def _complete(self, endpoint: Endpoint, body: Json, assembly: Assembly) -> Completion:
-        request = self._connection(endpoint).open("/chat/completions", encode(body))
+    async def _complete(
+        self, endpoint: Endpoint, body: Json, on_text: Callable[[str], None], taken: Sequence[str] = ()
+    ) -> Completion:
+        connection = self._connection(endpoint)
+        if connection.profile.api == "responses":
+            assembly: Assembly = ResponsesAssembly(endpoint.model, on_text, taken)
+            request = connection.open("/responses", encode(as_responses(body)))
+        else:
+            assembly = Assembly(endpoint.model, on_text, taken)
+            request = connection.open("/chat/completions", encode(body))
         async with _patience(endpoint) as progressed, request as response:
             if "text/event-stream" in response.headers.get("content-type", "").lower():
                 await _read_events(response, assembly, progressed)

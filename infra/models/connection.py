@@ -43,7 +43,7 @@ class Connection:
         host_and_port(endpoint.url)
         self.profile = profile_of(endpoint)
         url = urlsplit(endpoint.url.strip())
-        path = url.path.rstrip("/").removesuffix("/chat/completions")
+        path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         if not path and self.profile is not PROFILES["generic"]:
             path = "/v1"
         self._base = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{path}"

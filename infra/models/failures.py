@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from infra.errors import RelevoError, Unavailable
-from infra.models.types import ModelRefused, WindowExceeded
+from infra.models.types import ModelRefused, ToolsUnsupported, WindowExceeded
 
 LONGEST_WAIT = 3600
 
@@ -56,7 +56,7 @@ def from_status(status: int, body: str, retry_after: str | None) -> RelevoError:
 
 def _lacking(said: str) -> ModelRefused | None:
     if _NO_TOOLS.search(said):
-        return ModelRefused(
+        return ToolsUnsupported(
             "The model can't call tools. An administrator must switch them on or choose another.",
             es="El modelo no puede usar herramientas. Un administrador debe activarlas o elegir otro.",
         )

@@ -9,6 +9,8 @@ from infra.models.types import Endpoint
 from infra.outbound import host_and_port
 
 OLLAMA_PORT = 11434
+# How the names start of OpenAI's models that call tools only through the Responses API.
+RESPONSES_ONLY = ("gpt-6",)
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Profile:
     label: str
     url: str
     hosts: tuple[str, ...] = ()
+    api: Literal["chat", "responses"] = "chat"
     cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     # The field in which earlier reasoning goes back, and whether it must be there even when empty.
     reasoning_field: str | None = None
@@ -37,6 +40,13 @@ PROFILES = {
         hosts=("api.openai.com", "openai.azure.com"),
         cap="max_completion_tokens",
         tool_extras={"gpt-5.6": {"reasoning_effort": "none"}},
+    ),
+    "openai-responses": Profile(
+        "OpenAI (Responses API)",
+        "https://api.openai.com/v1",
+        api="responses",
+        cap="max_completion_tokens",
+        reasoning_field="reasoning",
     ),
     "deepseek": Profile(
         "DeepSeek",
@@ -72,7 +82,7 @@ def profile_of(endpoint: Endpoint) -> Profile:
             f"There is no provider profile called {name}. Choose one of {names}.",
             es=f"No existe el perfil de proveedor {name}. Elige uno de estos: {names}.",
         )
-    return PROFILES[name]
+    return PROFILES["openai-responses" if name == "openai" and endpoint.model.startswith(RESPONSES_ONLY) else name]
 
 
 def recognise(url: str) -> str:

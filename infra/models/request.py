@@ -3,12 +3,14 @@
 import json
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import orjson
 
 from infra.models.assembly import is_object
 from infra.models.profiles import Profile
+from infra.models.responses import SEALED
 from infra.models.text import clean
 from infra.models.types import Message, ToolCall, ToolSpec
 
@@ -44,6 +46,15 @@ def wire_messages(profile: Profile, messages: Sequence[Message]) -> list[Json]:
     return sent
 
 
+def without_calls(messages: Sequence[Message]) -> list[Message]:
+    """For a model with no tools: their results go before the question, in the same message."""
+    spoken = [message for message in messages if message.role != "tool" and not message.calls]
+    if results := [message.content for message in messages if message.role == "tool"]:
+        told = "You have no tools here. This was looked up for you:"
+        spoken[-1] = replace(spoken[-1], content="\n\n".join([told, *results, spoken[-1].content]))
+    return spoken
+
+
 def encode(body: Json) -> bytes:
     try:
         return orjson.dumps(body)
@@ -60,9 +71,11 @@ def _message(profile: Profile, message: Message) -> Json:
         sent["tool_calls"] = [_call(call) for call in message.calls]
     if message.call_id:
         sent["tool_call_id"] = message.call_id
-    wanted = profile.reasoning_required or (message.calls and message.reasoning)
+    # After a fallback, the reasoning may be another API's.
+    reasoning = message.reasoning if message.reasoning.startswith(SEALED) == (profile.api == "responses") else ""
+    wanted = profile.reasoning_required or (message.calls and reasoning)
     if message.role == "assistant" and profile.reasoning_field and wanted:
-        sent[profile.reasoning_field] = message.reasoning
+        sent[profile.reasoning_field] = reasoning
     return sent
 
 

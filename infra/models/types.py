@@ -24,6 +24,8 @@ class Endpoint:
     window: int = 32_000
     timeout: float = 60
     leave: Leave | None = None
+    # If not, tool results reach it as part of the question.
+    calls_tools: bool = True
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,7 @@ class ModelRefused(RelevoError):
 
 class WindowExceeded(ModelRefused):
     """The prompt is longer than the model's window. A shorter one may work."""
+
+
+class ToolsUnsupported(ModelRefused):
+    """The model or its server takes no tools. A request without them may work."""

@@ -34,18 +34,18 @@ async def direct_step(
 
     What a model wrote is withdrawn."""
     writer = Writer(pen, turn.conversation_id, actor.language, rounds, Said(), turn.shown)
-    lookups = [round for round in rounds if round.request.direct or round.request.quick]
-    if not lookups:
-        calls = _lookups(pen, turn, assistant, attached)
+    looked = [round for round in rounds if round.request.direct or round.request.quick]
+    if not looked:
+        calls = lookups(pen, turn, assistant, attached)
         await writer.request_tools(work, Request(calls=calls, direct=reason))
         return len(calls)
     notice = wording.aside(f"{reason} {wording.phrase('direct', actor.language)}")
-    writer.write("\n\n".join([notice, *_findings(writer, list(lookups[0].results.values()), actor.language)]))
+    writer.write("\n\n".join([notice, *_findings(writer, list(looked[0].results.values()), actor.language)]))
     await writer.end(work, Request(calls=[], direct=reason))
     return 0
 
 
-def _lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -> list[ToolCall]:
+def lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -> list[ToolCall]:
     """A message with attachments is about them. A later one may be about them or about anything else."""
     query = {"query": turn.question[:QUERY_CHARACTERS]}
     own = {file["id"] for file in turn.attachments}

@@ -1,5 +1,6 @@
 """One step of a turn: the model, or direct mode, either answers or asks for tools."""
 
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,11 +11,20 @@ import orjson
 from sqlalchemy import select
 
 from infra.errors import RateLimited, RelevoError, Unavailable
-from infra.models.types import Completion, Endpoint, Message, ToolCall, ToolSpec, Usage, WindowExceeded
+from infra.models.types import (
+    Completion,
+    Endpoint,
+    Message,
+    ToolCall,
+    ToolSpec,
+    ToolsUnsupported,
+    Usage,
+    WindowExceeded,
+)
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.attached import READ_PDF, attached_to
-from relevo.chat.direct import direct_step
+from relevo.chat.direct import direct_step, lookups
 from relevo.chat.grounds import Grounds
 from relevo.chat.history import load_history, still_readable, vouching
 from relevo.chat.journal import Pen
@@ -24,13 +34,15 @@ from relevo.chat.transcript import Request, Round, consulted, hidden_sources, lo
 from relevo.chat.writer import Superseded, Withheld, Writer
 from relevo.identity.actor import Actor
 from relevo.identity.rights import load_actor
-from relevo.providers.service import ChosenModel
+from relevo.providers.service import CHAIN, ChosenModel
 from relevo.runtime import Runtime, Work
 from relevo.tools.offer import Audience, offered_tools
-from relevo.usage.metering import affordable_model, charge, estimate
+from relevo.usage.metering import TURNED_AWAY, affordable_model, charge, estimate
 
 MAX_PARALLEL_CALLS = 16
 _NO_MORE_LOOKUPS = "\n\nThis turn can make no more lookups. Answer now from the results, and say what is missing."
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,8 +50,11 @@ class Step:
     turn_id: UUID
     number: int
     may_call_tools: bool = True
-    # Why the model is given up on, in the reader's words. None while it is not.
-    give_up: str | None = None
+    # How many models of the chain have been given up on, and why the first was, in the reader's words.
+    given_up: int = 0
+    why: str | None = None
+    # The next one has refused tools.
+    without_tools: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,7 @@ class StepOutcome:
     failure: str | None = None
     transient: bool = False
     retry_after: float | None = None
+    refused_tools: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,12 +123,16 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         if turn.first_call and not rounds:
             await writer.request_tools(work, Request(calls=[ToolCall("quick_action", **turn.first_call)], quick=True))
             return StepOutcome(1)
-        model = step.give_up or (rounds and rounds[-1].request.direct) or await _model_or_why_not(work, actor)
+        model = (rounds and rounds[-1].request.direct) or await _model_or_why_not(work, actor, step)
         if isinstance(model, str):
             return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model, attached))
+        if not model.endpoint.calls_tools and not rounds:
+            calls = lookups(pen, turn, assistant, attached)
+            await writer.request_tools(work, Request(calls=calls, quick=True))
+            return StepOutcome(len(calls))
 
     spent = sum(round.request.spent_tokens for round in rounds)
-    may_call_tools = step.may_call_tools and spent < runtime.settings.turn_tokens
+    may_call_tools = step.may_call_tools and model.endpoint.calls_tools and spent < runtime.settings.turn_tokens
     specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if may_call_tools]
     prompt, question = instructions(assistant.prompt), attached.told(turn.question)
     # The time of the question, so that every step of a turn starts with the same text.
@@ -122,14 +142,25 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
     system = f"{prompt}\n\n{context(actor, now)}{'' if may_call_tools else _NO_MORE_LOOKUPS}"
     corrected = any(round.request.corrected for round in rounds)
     brief = _Brief(system, still_readable(past, hidden), question, rounds, specs, corrected)
+    if (pen.attempt or 0) > 1 and (withdrawn := turn.shown - len(said_in(rounds).text)) > 0:
+        # The attempt that wrote that text died before it could count its call.
+        await charge(
+            runtime, actor, model, turn.channel, estimate(brief.messages(model.endpoint.window), " " * withdrawn)
+        )
     return await _model_step(runtime, actor, model, turn.channel, brief, grounds, writer)
 
 
-async def _model_or_why_not(work: Work, actor: Actor) -> ChosenModel | str:
+async def _model_or_why_not(work: Work, actor: Actor, step: Step) -> ChosenModel | str:
+    passed = 0
     try:
-        return await affordable_model(work, actor) or wording.phrase("no_model", actor.language)
+        for purpose in CHAIN:
+            if (model := await affordable_model(work, actor, purpose)) and (passed := passed + 1) > step.given_up:
+                return (
+                    replace(model, endpoint=replace(model.endpoint, calls_tools=False)) if step.without_tools else model
+                )
     except RateLimited as capped:
         return capped.message(actor.language)
+    return step.why or wording.phrase("no_model", actor.language)
 
 
 async def _model_step(
@@ -152,8 +183,13 @@ async def _model_step(
         with suppress(Withheld):
             said = await writer.stream(runtime, guard, speak)
         if isinstance(said, RelevoError):
-            transient = isinstance(said, Unavailable)
-            return StepOutcome(failure=said.message(actor.language), transient=transient, retry_after=said.retry_after)
+            log.warning("The model %s failed: %s", model.endpoint.model, said)
+            return StepOutcome(
+                failure=said.message(actor.language),
+                transient=isinstance(said, Unavailable),
+                retry_after=said.retry_after,
+                refused_tools=isinstance(said, ToolsUnsupported),
+            )
         # The end of a reply that was cut short may be half a figure, so it stays unsaid.
         if said and said.finish != "length":
             writer.write_checked(guard.close(called=bool(said.calls and brief.tools)))
@@ -163,9 +199,9 @@ async def _model_step(
             async with runtime.work(atomic=False) as work:
                 return await _conclude(work, writer, actor, said, request)
     finally:
-        # After the reply is out, so that counting delays no text. A call that was turned away cost nothing.
-        if writer.heard or not isinstance(said, RelevoError):
-            await charge(runtime, actor, model, channel, used())
+        # After the reply is out, so that counting delays no text.
+        turned_away = isinstance(said, RelevoError) and not writer.heard
+        await charge(runtime, actor, model, channel, TURNED_AWAY if turned_away else used())
 
     writer.start_over()
     if guard.fault and not brief.corrected:

@@ -35,7 +35,7 @@ class Request(BaseModel):
     spent_tokens: int = 0
     # Why direct mode, and not a model, made this request.
     direct: str | None = None
-    # A quick action made it.
+    # Code made it: for a quick action, or for a model that has no tools.
     quick: bool = False
 
 

@@ -1,16 +1,14 @@
 """An administrator's side: naming providers, choosing their models and trying them."""
 
-import asyncio
-import time
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
 from sqlalchemy import delete, select
 
-from infra.errors import Conflict, Invalid, NotFound, RelevoError
+from infra.errors import Conflict, Invalid, NotFound
 from infra.models.profiles import profile_of
-from infra.models.types import Endpoint, Message, ToolSpec
+from infra.models.types import Endpoint
 from infra.outbound import check_url
 from infra.sealing import seal
 from infra.text import checked_name
@@ -20,11 +18,11 @@ from relevo.identity.organisations import leave_for
 from relevo.identity.tables import Organisation
 from relevo.providers.service import SETTINGS_MANAGE, Purpose, key_purpose, open_key
 from relevo.providers.tables import ModelChoice, Provider
+from relevo.providers.trials import Trial, try_chat
 from relevo.runtime import Work
 from relevo.usage.budget import require_prices
 
 MAX_PROVIDERS = 50
-TRIAL_SECONDS = 90
 WINDOWS = range(2_000, 10_000_001)
 
 
@@ -35,14 +33,6 @@ class ProviderForm:
     url: str
     # None keeps the stored key, and "" removes it.
     key: str | None = field(default=None, repr=False)
-
-
-@dataclass(frozen=True)
-class Trial:
-    ok: bool
-    calls_tools: bool = False
-    milliseconds: int = 0
-    problem: str | None = None
 
 
 async def list_providers(work: Work, actor: Actor) -> list[Provider]:
@@ -98,7 +88,9 @@ async def delete_provider(work: Work, actor: Actor, provider_id: UUID) -> None:
     await record(work, actor, "provider.delete", provider.name)
 
 
-async def choose_model(work: Work, actor: Actor, purpose: Purpose, provider_id: UUID, model: str, window: int) -> None:
+async def choose_model(
+    work: Work, actor: Actor, purpose: Purpose, provider_id: UUID, model: str, window: int, calls_tools: bool
+) -> None:
     provider, model = _find(await list_providers(work, actor), provider_id), checked_name(model)
     if window not in WINDOWS:
         raise Invalid(
@@ -106,7 +98,9 @@ async def choose_model(work: Work, actor: Actor, purpose: Purpose, provider_id: 
             es=f"Una ventana tiene entre {WINDOWS[0]} y {WINDOWS[-1]} tokens.",
         )
     place = {"organisation_id": actor.organisation_id, "purpose": purpose.value}
-    await work.db.merge(ModelChoice(**place, provider_id=provider.id, model=model, window=window))
+    await work.db.merge(
+        ModelChoice(**place, provider_id=provider.id, model=model, window=window, calls_tools=calls_tools)
+    )
     await work.db.flush()
     await require_prices(work, actor)
     await record(work, actor, "model.choose", model, {"provider": provider.name, "purpose": purpose})
@@ -125,22 +119,7 @@ async def provider_models(work: Work, actor: Actor, provider_id: UUID) -> list[s
 
 
 async def try_model(work: Work, actor: Actor, provider_id: UUID, model: str) -> Trial:
-    """One short streamed call that asks for a tool. It carries nothing of the organisation's."""
-    endpoint = await _endpoint(work, actor, provider_id, checked_name(model))
-    tool = ToolSpec("get_time", "Returns the current time.", {"type": "object", "properties": {}})
-    asking = [Message("user", "What time is it? Use the get_time tool.")]
-    began = time.perf_counter()
-    try:
-        async with asyncio.timeout(TRIAL_SECONDS):
-            said = await work.runtime.models.chat(
-                endpoint, asking, tools=[tool], max_tokens=500, on_text=lambda _: None
-            )
-    except RelevoError as error:
-        return Trial(False, problem=error.message(actor.language))
-    except TimeoutError:
-        slow = {"en": "The model took too long to answer.", "es": "El modelo tardó demasiado en responder."}
-        return Trial(False, problem=slow[actor.language])
-    return Trial(True, bool(said.calls), round((time.perf_counter() - began) * 1000))
+    return await try_chat(work.runtime, await _endpoint(work, actor, provider_id, checked_name(model)), actor.language)
 
 
 async def _endpoint(work: Work, actor: Actor, provider_id: UUID, model: str) -> Endpoint:

@@ -21,7 +21,7 @@ from relevo.usage.rules import local_month
 SETTINGS_MANAGE = "settings.manage"
 
 _CHOSEN = text("""
-    SELECT provider_id, url, profile, sealed_key, by_operator, allowed_hosts, choice.model, "window",
+    SELECT provider_id, url, profile, sealed_key, by_operator, allowed_hosts, choice.model, "window", calls_tools,
            prices.input, prices.output, monthly_cap <= CASE WHEN month >= :month THEN spent ELSE 0 END AS capped
     FROM organisations
     LEFT JOIN model_choices choice ON choice.organisation_id = organisations.id AND purpose = :purpose
@@ -34,7 +34,13 @@ _CHOSEN = text("""
 
 class Purpose(StrEnum):
     CHAT = "chat"
+    FALLBACK = "fallback"
+    SECOND_FALLBACK = "second_fallback"
     VISION = "vision"
+
+
+# The order in which a turn tries them.
+CHAIN = (Purpose.CHAT, Purpose.FALLBACK, Purpose.SECOND_FALLBACK)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,9 @@ async def chosen_model(work: Work, actor: Actor, purpose: Purpose = Purpose.CHAT
     if row.provider_id:
         key = open_key(settings, row.provider_id, row.sealed_key)
         leave = Leave(tuple(row.allowed_hosts), private=row.by_operator)
-        endpoint = Endpoint(row.url, row.model, key, row.profile, row.window, settings.model_timeout, leave)
+        endpoint = Endpoint(
+            row.url, row.model, key, row.profile, row.window, settings.model_timeout, leave, row.calls_tools
+        )
     if endpoint is None:
         return None
     return ChosenModel(
@@ -80,7 +88,15 @@ def installation_endpoint(settings: Settings) -> Endpoint | None:
     if not (url := settings.model_url or (profile and profile.url)):
         raise Invalid("RELEVO_MODEL is set but RELEVO_MODEL_URL is not. Set it to the provider's base URL.")
     key = settings.model_key.get_secret_value() if settings.model_key else None
-    return Endpoint(url, settings.model, key, settings.model_profile, settings.model_window, settings.model_timeout)
+    return Endpoint(
+        url,
+        settings.model,
+        key,
+        settings.model_profile,
+        settings.model_window,
+        settings.model_timeout,
+        calls_tools=settings.model_tools,
+    )
 
 
 def key_purpose(provider_id: UUID) -> str:

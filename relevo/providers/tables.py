@@ -1,7 +1,7 @@
 from decimal import Decimal
 from uuid import UUID
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from infra.database import Base, Now, OrganisationId
@@ -30,6 +30,7 @@ class ModelChoice(Base):
     provider_id: Mapped[UUID] = mapped_column(ForeignKey("providers.id", ondelete="CASCADE"))
     model: Mapped[str]
     window: Mapped[int]
+    calls_tools: Mapped[bool] = mapped_column(server_default=true())
 
 
 class Price(Base):

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import text
 
 from infra.errors import RateLimited
-from infra.models.types import Completion, Message, ModelRefused, Usage
+from infra.models.types import Completion, Message, Usage
 from relevo.identity.actor import Actor
 from relevo.providers.service import ChosenModel, Purpose, chosen_model
 from relevo.runtime import Runtime, Work
@@ -17,6 +17,8 @@ from relevo.usage.tally import tally
 
 T = TypeVar("T", bound=BaseModel)
 
+# A call that gave nothing is counted, and costs nothing.
+TURNED_AWAY = Usage(0, 0)
 _CHARACTERS_PER_TOKEN = 3
 _TOKENS_PER_IMAGE = 1500
 
@@ -64,13 +66,12 @@ async def extract(
     async with runtime.work(atomic=False) as work:
         if (model := await affordable_model(work, actor)) is None:
             return None
+    replies: list[Completion] = []
     try:
-        answer, usage = await runtime.models.extract(model.endpoint, shape, messages)
-    except ModelRefused:
-        await charge(runtime, actor, model, purpose, estimate(messages, ""))
-        raise
-    await charge(runtime, actor, model, purpose, usage or estimate(messages, answer.model_dump_json()))
-    return answer
+        return (await runtime.models.extract(model.endpoint, shape, messages, on_reply=replies.append))[0]
+    finally:
+        for usage in [reply.usage or estimate(messages, reply.text) for reply in replies] or [TURNED_AWAY]:
+            await charge(runtime, actor, model, purpose, usage)
 
 
 async def complete(
@@ -81,6 +82,10 @@ async def complete(
         if (model := await affordable_model(work, actor, Purpose.VISION if vision else Purpose.CHAT)) is None:
             return None
     limit = min(4096, model.endpoint.window // 2)
-    said = await runtime.models.chat(model.endpoint, messages, max_tokens=limit, on_text=lambda _: None)
-    await charge(runtime, actor, model, purpose, said.usage or estimate(messages, said.text))
-    return said
+    usage = TURNED_AWAY
+    try:
+        said = await runtime.models.chat(model.endpoint, messages, max_tokens=limit, on_text=lambda _: None)
+        usage = said.usage or estimate(messages, said.text)
+        return said
+    finally:
+        await charge(runtime, actor, model, purpose, usage)

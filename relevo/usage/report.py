@@ -15,7 +15,7 @@ USAGE_READ = "usage.read"
 MAX_DAYS = 366
 MAX_LINES = 500
 
-_FIGURES = "questions, mcp_calls, tool_calls, input_tokens, output_tokens, cost"
+_FIGURES = "questions, mcp_calls, tool_calls, model_calls, input_tokens, output_tokens, cost"
 _SUMS = ", ".join(f"sum({figure}) AS {figure}" for figure in _FIGURES.split(", "))
 # Two narrow groupings are read once, and every breakdown is made from those.
 _REPORT = text(f"""
@@ -24,6 +24,7 @@ _REPORT = text(f"""
                sum(calls) FILTER (WHERE kind = 'question') AS questions,
                sum(calls) FILTER (WHERE kind = 'tool' AND channel IN ('mcp', 'run')) AS mcp_calls,
                sum(calls) FILTER (WHERE kind = 'tool') AS tool_calls,
+               sum(calls) FILTER (WHERE kind = 'model') AS model_calls,
                sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens, sum(cost) AS cost
         FROM usage_days
         WHERE organisation_id = :organisation_id AND day BETWEEN :since AND :until
@@ -48,6 +49,7 @@ class Line:
     questions: int = 0
     mcp_calls: int = 0
     tool_calls: int = 0
+    model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
     cost: Decimal = Decimal(0)
@@ -83,8 +85,8 @@ async def usage_report(work: Work, actor: Actor, since: date, until: date) -> Re
     lines: dict[bool, defaultdict[str, list[Line]]] = {False: defaultdict(list), True: defaultdict(list)}
     period = {"organisation_id": actor.organisation_id, "since": since, "until": until}
     for is_service, breakdown, key, label, *counts, cost in await work.db.execute(_REPORT, period):
-        questions, mcp_calls, tool_calls, read, written = (int(count or 0) for count in counts)
-        line = Line(key, label or key, questions, mcp_calls, tool_calls, read, written, cost)
+        questions, mcp_calls, tool_calls, model_calls, read, written = (int(count or 0) for count in counts)
+        line = Line(key, label or key, questions, mcp_calls, tool_calls, model_calls, read, written, cost)
         lines[is_service][breakdown].append(line)
     days = [str(since + timedelta(days=offset)) for offset in range((until - since).days + 1)]
     return Report(_breakdown(lines[False], days), _breakdown(lines[True], days))

@@ -196,7 +196,7 @@ class ScriptedModel:
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         if request.path == "/v1/models":
             return _plain(Plain(200, {"object": "list", "data": [{"id": self.name, "object": "model"}]}))
-        if request.path not in ("/v1/chat/completions", "/v1/embeddings"):
+        if request.path not in ("/v1/chat/completions", "/v1/responses", "/v1/embeddings"):
             return _plain(Plain(404, b"404 page not found"))
         body = orjson.loads(await request.content.read())
         if self._record:

@@ -1,8 +1,11 @@
-"""The chain of models to fall back on."""
+"""Models that call no tools."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0012"
 down_revision = "0011"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("model_choices", sa.Column("calls_tools", sa.Boolean(), server_default=sa.true(), nullable=False))

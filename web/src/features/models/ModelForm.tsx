@@ -44,9 +44,10 @@ export function ModelForm({ purpose, providers, chosen, onChosen, onCancel, canc
 
   const current = test.variables?.providerId === providerId && test.variables.model === model;
   const trial = current ? test.data?.testModel : undefined;
-  const passed = (result: typeof trial) => result?.ok && (result.callsTools || purpose !== "CHAT");
+  const passed = (result: typeof trial) => result?.ok && (result.callsTools || purpose === "VISION");
   const onSubmit = form.onSubmit((values) => {
-    const put = () => choose.mutate({ ...values, window: Number(values.window), purpose });
+    const callsTools = !trial?.ok || Boolean(passed(trial));
+    const put = () => choose.mutate({ ...values, window: Number(values.window), purpose, callsTools });
     if (trial) put();
     else test.mutate({ providerId, model }, { onSuccess: (data) => passed(data.testModel) && put() });
   });

@@ -22,12 +22,19 @@ import { Prices } from "./Prices";
 import { ProviderForm } from "./ProviderForm";
 import { useWords } from "./words";
 
+const choices = (data: ModelsQuery) => ({
+  CHAT: data.chat,
+  FALLBACK: data.fallback,
+  SECOND_FALLBACK: data.secondFallback,
+  VISION: data.vision,
+});
+
 function Choice({ purpose, data }: { purpose: ModelPurpose; data: ModelsQuery }) {
   const t = useWords();
   const format = useFormat();
   const [open, setOpen] = useState(false);
   const clear = useMutation(ClearMutation);
-  const chosen = purpose === "CHAT" ? data.chat : data.vision;
+  const chosen = choices(data)[purpose];
   const provider = data.providers.find(({ id }) => id === chosen?.providerId);
   const close = () => setOpen(false);
   const done = () => {
@@ -42,7 +49,7 @@ function Choice({ purpose, data }: { purpose: ModelPurpose; data: ModelsQuery })
         </Text>
         <Text size="sm" c="dimmed">
           {chosen
-            ? `${provider?.name ?? t.byOperator} · ${t.tokens(format.number(chosen.window))}`
+            ? `${provider?.name ?? t.byOperator} · ${t.tokens(format.number(chosen.window))}${chosen.callsTools ? "" : ` · ${t.passagesOnly}`}`
             : t.without[purpose]}
         </Text>
       </div>
@@ -127,10 +134,15 @@ export default function Models() {
           <>
             <Tiles min={280}>
               <Choice purpose="CHAT" data={data} />
+              {(data.chat || data.fallback) && <Choice purpose="FALLBACK" data={data} />}
+              {(data.fallback || data.secondFallback) && <Choice purpose="SECOND_FALLBACK" data={data} />}
               <Choice purpose="VISION" data={data} />
             </Tiles>
             <Providers data={data} />
-            <Prices prices={data.prices} inUse={[data.chat, data.vision].flatMap((chosen) => chosen?.model ?? [])} />
+            <Prices
+              prices={data.prices}
+              inUse={[...new Set(Object.values(choices(data)).flatMap((chosen) => chosen?.model ?? []))]}
+            />
           </>
         )}
       </Loaded>
