@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeVar
+from uuid import UUID
 
 from pydantic import BaseModel
 
@@ -47,6 +48,8 @@ class ToolContext:
     scope: str | None = None
     # The gate cuts a larger result. A tool that knows its true totals does better to cut its own.
     result_bytes: int = RESULT_BYTES
+    # The chat turn or the run that calls.
+    origin_id: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,8 @@ class Tool(Generic[In, Out]):
     unaudited: frozenset[str] = frozenset()
     # Result fields, at any depth, that never reach a model.
     private: frozenset[str] = frozenset()
+    # Its `run` stores a pending action and does nothing else, so it needs no confirmation. `change_tool` sets this.
+    only_proposes: bool = False
 
     @cached_property
     def input_schema(self) -> dict[str, Any]:
