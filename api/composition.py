@@ -5,6 +5,7 @@ from typing import Any
 
 from infra.settings import Settings
 from infra.temporal import Queue
+from relevo.actions.feature import ACTIONS
 from relevo.attachments.feature import ATTACHMENTS
 from relevo.chat.feature import CHAT
 from relevo.conversions.feature import CONVERSIONS
@@ -37,6 +38,7 @@ FEATURES = [
     SQL_TOOLS,
     CHAT,
     GUARD,
+    ACTIONS,
     PROVIDERS,
     USAGE,
     OUTSIDE_CLIENTS,

@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     model_timeout: float = Field(60, gt=0)
     # Once a turn's model calls have used this many, the model gets no more tools and must answer.
     turn_tokens: int = Field(120_000, ge=1)
+    pending_change_hours: float = Field(168, gt=0, le=8_760)
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     # With an address, the embedding model is asked there, in OpenAI's protocol, instead of being run here.

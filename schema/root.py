@@ -3,6 +3,7 @@
 from strawberry.tools import create_type
 
 from schema import (
+    actions,
     audit,
     chat,
     conversations,
@@ -34,6 +35,7 @@ MODULES = [
     audit,
     chat,
     conversations,
+    actions,
     providers,
     usage,
     outside,

@@ -259,8 +259,9 @@ async def clear_withdrawn(runtime: Runtime) -> bool:
         index = await open_passages(runtime)
         await index.remove([str(document.id) for document in withdrawn])
         await index.refresh()
-        await work.db.execute(delete(Passage).where(Passage.document_id.in_([d.id for d in withdrawn])))
-        await delete_originals(work, {d.id for d in withdrawn if d.state != State.SUPERSEDED})
+        ended = [document for document in withdrawn if document.kept_until is None]
+        await work.db.execute(delete(Passage).where(Passage.document_id.in_([d.id for d in ended])))
+        await delete_originals(work, {d.id for d in ended if d.state != State.SUPERSEDED})
         for document in withdrawn:
             document.to_clear, document.indexed_in = False, None
         return True

@@ -119,7 +119,7 @@ async def reindex(work: Work, actor: Actor, code: str | None) -> list[UUID]:
 
 async def move(work: Work, actor: Actor, code: str, area: str) -> Document:
     """Readers of the old area lose it with this commit. Those of the new one find it a moment later."""
-    live = await _lock_live(work, actor, code)
+    live = await lock_live(work, actor, code)
     area = storable(area).strip().lower()
     check_area(actor, area, await known_areas(work, actor.organisation_id))
     await record(work, actor, "document.move", live[-1].code, {"from": live[-1].area, "to": area})
@@ -140,7 +140,7 @@ async def move(work: Work, actor: Actor, code: str, area: str) -> Document:
 
 async def retire(work: Work, actor: Actor, code: str) -> Document:
     """It leaves the search with this commit, and its files are deleted after it. Superseded versions stay."""
-    live = await _lock_live(work, actor, code)
+    live = await lock_live(work, actor, code)
     for version in live:
         version.state, version.to_clear = State.RETIRED, True
     await record(work, actor, "document.retire", live[-1].code, {"area": live[-1].area})
@@ -152,7 +152,7 @@ async def retire(work: Work, actor: Actor, code: str) -> Document:
     return live[-1]
 
 
-async def _lock_live(work: Work, actor: Actor, code: str) -> Sequence[Document]:
+async def lock_live(work: Work, actor: Actor, code: str) -> Sequence[Document]:
     """The version in force and any that are on their way, oldest first."""
     actor.require(DOCS_MANAGE)
     code = storable(code)

@@ -39,6 +39,7 @@ class Document(Base):
             "documents_current_uq", "organisation_id", "family", unique=True, postgresql_where=text("state = 'current'")
         ),
         Index("documents_to_clear_ix", "sequence", postgresql_where=text("to_clear")),
+        Index("documents_kept_ix", "kept_until", postgresql_where=text("kept_until IS NOT NULL")),
     )
 
     id: Mapped[UUID] = mapped_column(primary_key=True)
@@ -71,6 +72,8 @@ class Document(Base):
     indexed_in: Mapped[str | None]
     # It has left the search, and its passages are yet to be deleted.
     to_clear: Mapped[bool] = mapped_column(server_default="false")
+    # Its retirement can be undone, so until then it leaves only the index, and its passages and files stay.
+    kept_until: Mapped[datetime | None]
     created_at: Mapped[Now]
 
 
