@@ -31,12 +31,12 @@ _SPARE_BYTES = 1_200
 
 
 class Runnable:
-    """Its schemas and compiled statements are made once, on first use."""
+    """It keeps its schemas, its statements and its source's pool, so it serves only while the source is the same."""
 
     def __init__(self, id: str, definition: Definition, plan: Plan, *, flagged: bool = False) -> None:
         self.id, self.definition, self.plan = id, definition, plan
         self._flagged = flagged
-        self._statements: dict[tuple[str, str], Statements] = {}
+        self._opened: tuple[Reader, Statements] | None = None
         self._head: dict[str, Any] = {
             "id": id,
             "title": definition.heading,
@@ -101,10 +101,11 @@ class Runnable:
         return self._result(found, reader.time_zone, tell(found, exported=url is not None), url)
 
     async def _prepare(self, work: Work, actor: Actor, arguments: BaseModel) -> tuple[Reader, Statements, Selection]:
-        reader = await open_source(work, actor, self.definition.source)
-        if (key := (reader.engine_kind, reader.time_zone)) not in self._statements:
-            self._statements[key] = Statements(self.plan, reader.engine_kind, reader.dialect, reader.time_zone)
-        statements = self._statements[key]
+        actor.require(self.tool.permission)
+        if self._opened is None:
+            reader = await open_source(work, actor, self.definition.source)
+            self._opened = reader, Statements(self.plan, reader.engine_kind, reader.dialect, reader.time_zone)
+        reader, statements = self._opened
         return reader, statements, statements.choose(given_in(arguments), actor)
 
     def _result(self, found: reading.Found, zone: str, told: list[str], url: str | None = None) -> Result:

@@ -75,7 +75,7 @@ async def _find(context: ToolContext, arguments: FindInput) -> FindOutput:
     tools = await runnables(context.work, context.actor, None, context.scope)
     found = [tool for tool in tools if is_draft(tool.id)]
     published = tools[len(found) :]
-    closeness = await _closeness(context.work, arguments.query, published) if len(published) > 1 else None
+    closeness = await _closeness(context, arguments.query, published) if len(published) > 1 else None
     found += [published[place] for place in ranked(arguments.query, [tool.stems for tool in published], closeness)]
     capabilities: list[Capability] = []
     room = context.result_bytes
@@ -99,13 +99,15 @@ def _capability(runnable: Runnable) -> Capability:
     )
 
 
-async def _closeness(work: Work, question: str, tools: Sequence[Runnable]) -> list[float] | None:
+async def _closeness(context: ToolContext, question: str, tools: Sequence[Runnable]) -> list[float] | None:
     """None when there is no embedding model. A version is embedded the first time that it is searched."""
     import numpy as np
 
-    embedder = work.runtime.embedder
+    work, embedder = context.work, context.work.runtime.embedder
     wanted = {f"{embedder.label} {tool.id}": tool for tool in tools}
-    stored = select(SqlTool.vector_of, SqlTool.vector).where(SqlTool.vector_of.in_(wanted))
+    stored = select(SqlTool.vector_of, SqlTool.vector).where(
+        SqlTool.organisation_id == context.actor.organisation_id, SqlTool.vector_of.in_(wanted)
+    )
     try:
         asked = await embedder.embed_query(question)
         vectors = dict((await work.db.execute(stored)).all())

@@ -73,7 +73,7 @@ def _choice(value: Any) -> Any:
 
 
 def _trimmed(value: Any) -> Any:
-    return visible(value).strip() if isinstance(value, str) else value
+    return visible(value).replace("\xa0", " ").strip() if isinstance(value, str) else value
 
 
 def _listed(value: Any) -> Any:

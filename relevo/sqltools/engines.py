@@ -64,8 +64,9 @@ class Engine:
     def count(self, value: Sql) -> Sql:
         return func.count(value)
 
-    def sorted(self, value: Sql, *, descending: bool, nullable: bool) -> list[Sql]:
+    def sorted(self, value: Sql, *, descending: bool, type: Type) -> list[Sql]:
         """Empty values come last, in either direction."""
+        nullable = type.nullable or self.is_usable(value, type) is not None
         last = [case((value.is_(None), raw(1)), else_=raw(0))] if nullable else []
         return [*last, value.desc() if descending else value]
 
@@ -107,10 +108,10 @@ class Postgres(Engine):
         plain = type.native in ("text", "character varying", "character", "citext")
         return cast(column, "TEXT") if type.kind is Kind.TEXT and not plain else column
 
-    def sorted(self, value: Sql, *, descending: bool, nullable: bool) -> list[Sql]:
+    def sorted(self, value: Sql, *, descending: bool, type: Type) -> list[Sql]:
         if not descending:
             return [value]
-        return [value.desc().nulls_last() if nullable else value.desc()]
+        return [value.desc().nulls_last() if type.nullable else value.desc()]
 
     def pattern(self, text: str) -> str:
         """Both cases are spelt out, because ILIKE knows only ASCII in a database whose locale is C."""

@@ -1,6 +1,7 @@
 """Definitions as YAML or JSON text."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -21,6 +22,12 @@ def read_file(text: str | bytes) -> list[Any]:
     """
     if len(text) > MAX_FILE_SIZE:
         raise _too_large()
+    try:
+        text = text.decode(json.detect_encoding(text)) if isinstance(text, bytes) else text.removeprefix("\ufeff")
+    except UnicodeError:
+        raise _not_text() from None
+    # Text copied from a web page is indented with no-break spaces.
+    text = re.sub(r"(?m)^[ \xa0-]+|:\xa0+", lambda spaces: spaces[0].replace("\xa0", " "), text)
     try:
         documents = [_from_json(text)]
     except (ValueError, RecursionError):
@@ -46,12 +53,12 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def _from_json(text: str | bytes) -> Any:
+def _from_json(text: str) -> Any:
     """JSON is nearly YAML, but for the tabs that may indent it and the way it escapes emoji."""
     return json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_mapping)
 
 
-def _from_yaml(text: str | bytes) -> list[Any]:
+def _from_yaml(text: str) -> list[Any]:
     try:
         budget = iter(range(MAX_VALUES))
         return [_value(node, 0, budget) for node in yaml.compose_all(text, yaml.BaseLoader)]
@@ -64,10 +71,7 @@ def _from_yaml(text: str | bytes) -> list[Any]:
             "los textos que llevan dos puntos o empiezan por un símbolo.",
         ) from None
     except yaml.YAMLError:
-        raise Invalid(
-            "The file has characters that are not text. Save it as UTF-8.",
-            es="El archivo tiene caracteres que no son texto. Guárdalo como UTF-8.",
-        ) from None
+        raise _not_text() from None
     except RecursionError:
         raise _too_large() from None
 
@@ -95,6 +99,13 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             )
         mapping[key] = value
     return mapping
+
+
+def _not_text() -> Invalid:
+    return Invalid(
+        "The file has characters that are not text. Save it as UTF-8.",
+        es="El archivo tiene caracteres que no son texto. Guárdalo como UTF-8.",
+    )
 
 
 def _too_large() -> TooLarge:

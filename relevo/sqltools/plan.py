@@ -43,8 +43,7 @@ class Type(Fixed):
             kind=Kind.INTEGER if column.kind is Kind.BIGINT else column.kind,
             number=json_type(column if column.item is None else replace(column, kind=column.item)) in _NUMBERS,
             scale=0 if column.kind in (Kind.INTEGER, Kind.BIGINT) else column.scale and max(column.scale, 0),
-            # MySQL's zero dates are read as NULL, whatever their column allows.
-            nullable=column.nullable or optional or column.kind in TEMPORAL,
+            nullable=column.nullable or optional,
             native=re.split(r"\(| unsigned", column.native.lower())[0],
             item=column.item,
             choices=column.choices,

@@ -31,9 +31,11 @@ _IN_USE = """
     -- A later source with the same code is another database, until the tool is published on it.
     AND sources.created_at <= used.created_at
 """
-_PUBLISHED = (
-    f"SELECT used.id, used.source, tool.problem IS NOT NULL {_IN_USE} WHERE tool.organisation_id = :organisation"
-)
+_PUBLISHED = f"""
+    SELECT used.source, used.id, tool.problem IS NOT NULL, sources.revision, allowed_hosts::text {_IN_USE}
+    JOIN organisations ON organisations.id = tool.organisation_id
+    WHERE tool.organisation_id = :organisation
+"""
 _ALL = text(f"{_PUBLISHED} ORDER BY tool.name")
 _NAMED = text(f"{_PUBLISHED} AND tool.name = ANY(:names)")
 # A result of an earlier version may hold rows that today's row scope hides.
@@ -44,7 +46,8 @@ _STILL_READABLE = text(f"""
       AND (used.definition -> 'scope' IS NULL OR used.definition -> 'scope' = earlier.definition -> 'scope')
 """)
 
-_kept: dict[tuple[str, bool], Runnable] = {}
+# By version and flag, and by all that its source's pool was opened with, because each one holds on to that pool.
+_kept: dict[tuple[Any, ...], Runnable] = {}
 
 
 def trial_scope(name: str) -> str:
@@ -57,14 +60,14 @@ async def runnables(
 ) -> list[Runnable]:
     statement = _ALL if names is None else _NAMED
     rows = await work.db.execute(statement, {"organisation": actor.organisation_id, "names": list(names or ())})
-    keys = [(id, flagged) for id, source, flagged in rows if actor.can(source_permission(source))]
+    keys = [tuple(key) for source, *key in rows if actor.can(source_permission(source))]
     found = {key: _kept.get(key) for key in keys}
     if missing := [key for key in keys if found[key] is None]:
-        versions = await versions_by_id(work, [id for id, _ in missing])
-        for id, flagged in missing:
-            if version := versions.get(id):
+        versions = await versions_by_id(work, [key[0] for key in missing])
+        for key in missing:
+            if version := versions.get(key[0]):
                 definition, plan = Definition.model_validate(version.definition), Plan.model_validate(version.plan)
-                found[id, flagged] = _kept[id, flagged] = Runnable(id, definition, plan, flagged=flagged)
+                found[key] = _kept[key] = Runnable(version.id, definition, plan, flagged=key[1])
         while len(_kept) > KEPT:
             del _kept[next(iter(_kept))]
     published = list(filter(None, found.values()))

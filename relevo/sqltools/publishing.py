@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import func, select, update
 
-from infra.errors import Conflict, Invalid, NotFound, RelevoError
+from infra.errors import Conflict, Invalid, NotFound, RelevoError, Unauthenticated
 from infra.signals import announcement
 from infra.sql.session import Session
 from infra.temporal import Queue
@@ -104,7 +104,13 @@ async def check_version(runtime: Runtime, version_id: str) -> None:
         version = await work.db.scalar(select(ToolVersion).where(ToolVersion.id == version_id, _CHECKING))
         if version is None:
             return
-        author = await load_actor(work, version.author_id or 0)
+        try:
+            author = await load_actor(work, version.author_id or 0)
+        except Unauthenticated:
+            raise Conflict(
+                "Its author no longer has an account. Publish it again.",
+                es="Quien la creó ya no tiene cuenta. Publícala de nuevo.",
+            ) from None
         author.require(TOOLS_MANAGE)
         reader = await open_source(work, author, version.source)
     statements = Statements(Plan.model_validate(version.plan), reader.engine_kind, reader.dialect, reader.time_zone)

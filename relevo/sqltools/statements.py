@@ -197,9 +197,7 @@ class Statements:
             rows = self.over(applied, scoped, list(map(self.output, plan.columns)))
             keys = [self.output(sort.output) for sort in plan.order]  # type: ignore[misc]
         for key, sort in zip(keys, plan.order, strict=True):
-            rows = rows.order_by(
-                *self.engine.sorted(key, descending=sort.descending, nullable=sort.output.type.nullable)
-            )
+            rows = rows.order_by(*self.engine.sorted(key, descending=sort.descending, type=sort.output.type))
         return self.limited(rows, limit)
 
     def _totals(self, applied: Applied, scoped: bool) -> Query:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import orjson
 from pydantic import ValidationError
@@ -55,6 +55,7 @@ class Call:
     result_bytes: int = RESULT_BYTES
     # The outside client or the run that called.
     via: str = ""
+    origin_id: UUID | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     A failed call discards the unit of work, so write nothing in it before this.
     """
     began = time.perf_counter()
-    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes)
+    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id)
     name, tool = call.tool, None
     audited: dict[str, Any] = {}
     try:
@@ -127,7 +128,7 @@ def _no_such_tool() -> NotFound:
 async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments: dict[str, Any]) -> Outcome | Forward:
     context.actor.require(tool.permission)
     valid = valid_arguments(tool.input, arguments)
-    if tool.kind is not ToolClass.READ and not call.confirmed:
+    if tool.kind is not ToolClass.READ and not (call.confirmed or tool.only_proposes):
         raise Forbidden(
             f"{tool.name} has effects, so a person must confirm it. Nothing was done.",
             es=f"{tool.name} tiene efectos, así que debe confirmarla una persona. No se hizo nada.",
@@ -144,7 +145,9 @@ async def _run(context: ToolContext, tool: Tool[Any, Any], call: Call, arguments
         return returned
     # Dumped first, because pydantic takes an instance of the right class on trust.
     output = tool.output.model_validate(returned.model_dump(warnings=False))
-    whole = rules.cleaned(output.model_dump(mode="json"), tool.private if call.for_model else ())
+    whole, private = output.model_dump(mode="json"), tool.private if call.for_model else ()
+    if private or not rules.is_clean(whole):
+        whole = rules.cleaned(whole, private)
     result = rules.fitted(whole, call.result_bytes)
     if result is None:
         raise TooLarge(

@@ -25,6 +25,13 @@ def cleaned(value: Any, without: Collection[str] = ()) -> Any:
     return value
 
 
+def is_clean(value: Any) -> bool:
+    """Whether `cleaned` would leave it as it is, at a fraction of the cost. It may say no when in doubt."""
+    written = orjson.dumps(value).decode()
+    # JSON writes control characters as escapes.
+    return "\\u" not in written and "\\b" not in written and len(visible(written)) == len(written)
+
+
 def size(value: Any) -> int:
     return len(orjson.dumps(value))
 

@@ -22,6 +22,7 @@ from relevo.sqltools.resolution import resolve
 from relevo.sqltools.results import output_model
 from relevo.sqltools.zones import offsets
 from relevo.tools.gate import valid_arguments
+from relevo.tools.rules import cleaned, is_clean
 from tests.sqltools.shop import definition
 
 
@@ -95,7 +96,7 @@ columns:
 AS_JSON = json.dumps(read_file(CLEAN)[0], indent="\t")
 
 
-@pytest.mark.parametrize("text", [CLEAN, LOOSE, AS_JSON, f"[{AS_JSON}]"])
+@pytest.mark.parametrize("text", [CLEAN, LOOSE, CLEAN.replace(" ", "\xa0"), AS_JSON, f"[{AS_JSON}]"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_means_the_same_however_it_was_typed_and_saved(text, encoding, newline):
@@ -237,3 +238,9 @@ def test_any_definition_is_refused_with_reasons_or_survives_export(parts):
             resolve(written, Office())
         again = read_definition(read_file(write_file([written.written()]))[0])
         assert again == written
+
+
+@given(st.text(st.sampled_from("a\\bu\x00\x08\x0c\x1f\x7f\xad\u200b\u202e\U000e0041ñ\n"), max_size=3))
+def test_the_gates_quick_look_never_misses_an_invisible_character(text):
+    for result in ({"rows": [{"note": text}]}, {text: 1}):
+        assert not is_clean(result) or cleaned(result) == result

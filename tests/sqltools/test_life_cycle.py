@@ -162,6 +162,8 @@ async def test_the_night_flags_drift_and_write_rights(postgres, builder, runtime
     assert (await call(admin, "probe"))["notes"]
     await builder.publish(table="stock")
     assert (await call(admin, "probe"))["notes"] == []
+    await postgres.register(runtime, admin, replace=True, time_zone="Asia/Tokyo")
+    assert (await call(admin, "probe"))["time_zone"] == "Asia/Tokyo"
     assert "INSERT" in await problem_after_a_night(f"GRANT INSERT ON stock TO {postgres.username}")
     assert await problem_after_a_night(f"REVOKE INSERT ON stock FROM {postgres.username}") is None
 
@@ -216,6 +218,7 @@ async def test_the_commands(erp, worker, processes, tmp_path):
     assert (await processes.run("tool", "apply", file, "--json")).json["status"] == "published"
     ran = await processes.run("tool", "run", "clients", "--args", '{"city": "avila"}', "--json")
     assert [row["id"] for row in ran.json["rows"]] == [c["id"] for c in shop.ROWS["customers"] if c["city"] == "avila"]
+    assert (await processes.run("tool", "run", "clients")).out.split()[:4] == ["Id", "City", "Seller", "Credit"]
     assert [tool["version"] for tool in (await processes.run("tool", "list", "--json")).json] == [1]
     assert (await processes.run("tool", "export")).out.startswith("name: clients\n")
     file.write_text("name: bad\ndescription: x\nsource: erp\ntable: orders\njoins: items\ntotals: sum(amount)\n")

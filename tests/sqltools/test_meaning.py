@@ -125,6 +125,13 @@ async def test_a_pasted_query_keeps_its_text_and_its_order(each_shop):
         )
 
 
+async def test_a_pasted_query_may_cast_and_take_a_median(shops):
+    query = r"""SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY id)::numeric(5,1) AS median, 'a\:b %(x)s' AS odd
+        FROM orders WHERE coalesce(note, '') <> 'delete me'"""
+    found = await shop.run(shops["postgres"].default_reader, query=query)
+    assert found.rows == [{"median": 40.5, "odd": r"a\:b %(x)s"}]
+
+
 async def test_sql_server_gets_a_pasted_querys_with_on_top_and_no_inner_order(shops):
     statements = await shop.statements_of(shops["postgres"].default_reader, query="SELECT id FROM orders ORDER BY id")
     pasted = "WITH few (id) AS (SELECT TOP 5 id FROM [orders] ORDER BY id) SELECT id FROM few ORDER BY id"
