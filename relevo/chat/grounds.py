@@ -29,6 +29,12 @@ class Grounds:
     def guard(self) -> Guard:
         return Guard(lambda: self._evidence, consulted(self.rounds), self.tools, self.prompt)
 
+    def bear_out(self, text: str) -> bool:
+        guard = self.guard()
+        guard.feed(text)
+        guard.close(called=False)
+        return guard.fault is None
+
     def refuse_unfounded_calculations(self) -> None:
         """Puts an error in place of each result of `calculate` that has an operand from nowhere."""
         if any(call.name == CALCULATE.name for round in self.rounds for call in round.request.calls):

@@ -21,7 +21,7 @@ from infra.models.types import (
     Usage,
     WindowExceeded,
 )
-from relevo.chat import journal, wording
+from relevo.chat import journal, threads, wording
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step, lookups
@@ -40,6 +40,7 @@ from relevo.tools.offer import Audience, offered_tools
 from relevo.usage.metering import TURNED_AWAY, affordable_model, charge, estimate
 
 MAX_PARALLEL_CALLS = 16
+_NOTHING = Usage(0, 0)
 _NO_MORE_LOOKUPS = "\n\nThis turn can make no more lookups. Answer now from the results, and say what is missing."
 
 log = logging.getLogger(__name__)
@@ -80,7 +81,7 @@ class _Brief:
     tools: Sequence[ToolSpec]
     # The guard has had this turn retried, and what the attempt that it withheld in this step cost.
     corrected: bool = False
-    wasted_tokens: int = 0
+    wasted: Usage = _NOTHING
 
     def messages(self, window: int) -> list[Message]:
         room = room_in(window) - len(orjson.dumps(self.tools))
@@ -193,8 +194,11 @@ async def _model_step(
         # The end of a reply that was cut short may be half a figure, so it stays unsaid.
         if said and said.finish != "length":
             writer.write_checked(guard.close(called=bool(said.calls and brief.tools)))
-        spent = brief.wasted_tokens + used().input + used().output
+        usage = used()
+        spent = Usage(brief.wasted.input + usage.input, brief.wasted.output + usage.output)
         if said and not guard.fault:
+            if said.refusal and not grounds.bear_out(said.refusal):
+                said = replace(said, refusal="")
             request = _request(said, brief, spent)
             async with runtime.work(atomic=False) as work:
                 return await _conclude(work, writer, actor, said, request)
@@ -203,14 +207,18 @@ async def _model_step(
         turned_away = isinstance(said, RelevoError) and not writer.heard
         await charge(runtime, actor, model, channel, TURNED_AWAY if turned_away else used())
 
-    writer.start_over()
+    if channel == threads.CHANNEL:
+        writer.retract(wording.phrase("retracted", actor.language))
+    else:
+        writer.start_over()
     if guard.fault and not brief.corrected:
         question = f"{brief.question}\n\n{guard.fault.note()}"
-        brief = replace(brief, question=question, corrected=True, wasted_tokens=spent)
+        brief = replace(brief, question=question, corrected=True, wasted=spent)
         return await _model_step(runtime, actor, model, channel, brief, grounds, writer)
     writer.write(wording.phrase("unfounded", actor.language))
     async with runtime.work(atomic=False) as work:
-        await writer.end(work, Request(calls=[], model=model.endpoint.model))
+        last = Request(calls=[], model=model.endpoint.model, input_tokens=spent.input, output_tokens=spent.output)
+        await writer.end(work, last)
     return StepOutcome()
 
 
@@ -231,15 +239,15 @@ async def _ask(runtime: Runtime, endpoint: Endpoint, brief: _Brief, on_text: Cal
                 raise
 
 
-def _request(said: Completion, brief: _Brief, spent: int) -> Request:
+def _request(said: Completion, brief: _Brief, spent: Usage) -> Request:
     return Request(
         calls=list(said.calls[:MAX_PARALLEL_CALLS]) if brief.tools else [],
         text=said.text,
         reasoning=said.reasoning,
         model=said.model,
-        input_tokens=said.usage.input if said.usage else 0,
-        output_tokens=said.usage.output if said.usage else 0,
-        spent_tokens=spent,
+        input_tokens=spent.input if said.usage else 0,
+        output_tokens=spent.output if said.usage else 0,
+        spent_tokens=spent.input + spent.output,
         corrected=brief.corrected,
     )
 

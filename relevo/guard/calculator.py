@@ -167,7 +167,7 @@ async def _run(_: ToolContext, asked: CalculateInput) -> Calculation:
 
 CALCULATE = Tool(
     name="calculate",
-    description="Exact arithmetic on figures and dates. Copy each operand, unrounded, from a result or from the person.",
+    description="Exact arithmetic on figures and dates. Copy each operand, unrounded, from a result or the person.",
     kind=ToolClass.READ,
     permission=CHAT_USE,
     input=CalculateInput,

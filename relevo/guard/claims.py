@@ -8,7 +8,7 @@ _LIST_NUMBER = re.compile(r"[\s>*_#+-]*\(?(\d{1,3})(?:\.\d{1,2})*(?:[.)][*_]*[ \
 _RANK_CELL = re.compile(r"\s*\|[ *#]*(\d{1,3})[ .*]*\|")
 _TABLE_RULE = re.compile(r"\s*\|?[ :]*-+[-| :]*\|[-| :]*\s*")
 _LABEL = re.compile(r"\b(?:paso|opción|step|option|top|puesto)[ *-]*\Z")
-# "The two orders" and "the first three" speak of what the reply itself lists.
+# As in "the two orders" and "the first three".
 _POINTING = re.compile(r"\b(?:l[oa]s|est[oa]s|es[oa]s|otr[oa]s|the|these|those|all|first|last|other|next)[ *]+\Z")
 _FEW = 10
 
@@ -27,7 +27,7 @@ class Claims:
         if self._new_line:
             figures = self._past_numbering(sentence, figures)
         self._new_line = sentence.endswith("\n")
-        return [figure for figure in figures if not _organises(figure, sentence)]
+        return figures
 
     def _past_numbering(self, line: str, figures: list[Figure]) -> list[Figure]:
         self._rows = 0 if _TABLE_RULE.fullmatch(line) else self._rows + 1
@@ -44,7 +44,8 @@ class Claims:
         return figures
 
 
-def _organises(figure: Figure, sentence: str) -> bool:
+def may_be_own_count(figure: Figure, sentence: str) -> bool:
+    """Whether it may only count or label what the reply itself lists, and so needs no source."""
     if not figure.readings or figure.readings[0].unit not in (BARE, THING) or figure.readings[0].step != 1:
         return False
     value, unit = figure.readings[0].value, figure.readings[0].unit

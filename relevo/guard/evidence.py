@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from operator import itemgetter
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq, itemgetter
 from typing import Literal, NamedTuple
 
-from relevo.guard.figures import NAME, Figure, figures_in
-from relevo.guard.lexicon import MEASURES, lowered
+from relevo.guard.figures import DAY_OF_MONTH, NAME, Figure, figures_in
+from relevo.guard.lexicon import lowered
 from relevo.guard.matching import Probe, is_common, probes, units_agree
 from relevo.guard.moments import Clock, Day
 
@@ -71,6 +71,8 @@ class Evidence:
 
     def add_moment(self, moment: Day | Clock, mention: Mention) -> None:
         self._moments[moment].append(mention)
+        if isinstance(moment, Day) and moment.day:
+            self.add_value(Decimal(moment.day), DAY_OF_MONTH, mention)
         if isinstance(moment, Day) and moment.year:
             self.add_value(Decimal(moment.year), NAME, mention)
             if moment.day:
@@ -97,7 +99,7 @@ class Evidence:
             found = [one for one in found if one.origin.source_id is None or one.origin.source_id in cited]
         if any(mention.row for mention in found) and (named := self._rows_named(sentence)):
             found = [one for one in found if not one.row or not common or not named.isdisjoint(one.row)]
-        if not found or self._misquotes(figure, sentence, found):
+        if not found or self.misquotes(figure, sentence, found):
             return None
         return max(found[:200], key=lambda one: _fitness(one, figure, sentence, cited)).origin
 
@@ -120,7 +122,7 @@ class Evidence:
                 if value > probe.high:
                     break
                 # Nobody rounds a year or an order's number.
-                if units_agree(probe, unit, common) and (unit in MEASURES or unit != NAME or _is_point(probe)):
+                if units_agree(probe, unit, common) and (unit not in (NAME, DAY_OF_MONTH) or _is_point(probe)):
                     yield mention
 
     def _rows_named(self, sentence: str) -> set[str]:
@@ -128,7 +130,7 @@ class Evidence:
         names = (name for word in set(words.split()) for name in self._rows.get(word, ()))
         return {name for name in names if f" {name} " in f" {words} "}
 
-    def _misquotes(self, figure: Figure, sentence: str, found: list[Mention]) -> bool:
+    def misquotes(self, figure: Figure, sentence: str, found: Iterable[Mention] = ()) -> bool:
         """Whether the sentence copies a source word for word, and that source has another figure in this place."""
         rivals = (rival for anchor in _anchors(sentence, figure) for rival in self._by_neighbours.get(anchor, ()))
         closest = max((_overlap(rival, figure, sentence) for rival in rivals), default=0)
@@ -163,8 +165,13 @@ def _overlap(mention: Mention, figure: Figure, sentence: str) -> int:
     if not mention.text:
         return 0
     places = ((mention.text, mention.start, mention.end), (sentence, figure.start, figure.end))
-    before = commonprefix([text[max(0, start - _REACH) : start][::-1] for text, start, _ in places])
-    return len(before) + len(commonprefix([text[end : end + _REACH] for text, _, end in places]))
+    before = _alike(*(text[max(0, start - _REACH) : start][::-1] for text, start, _ in places))
+    return before + _alike(*(text[end : end + _REACH] for text, _, end in places))
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters they start with in common."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _fitness(mention: Mention, figure: Figure, sentence: str, cited: Collection[str]) -> tuple[bool, bool, bool, int]:

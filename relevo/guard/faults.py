@@ -41,7 +41,8 @@ _ANNOUNCEMENT = re.compile(
     r"|\b(?:let me|i['’]ll|i will|i(?:['’]m| am) going to) (?:now |first |quickly |just )?"
     r"(?:search|check|look|query|fetch|find|run|calculate|retrieve|pull)\b"
     r"|\bi(?:['’]m| am) (?:now )?(?:searching|checking|looking)\b"
-    r"|^\W*(?:(?:dame |espera )?un (?:momento|segundo)|(?:one|just a) moment|please wait)(?:,? (?:por favor|please))?\W*$"
+    r"|^\W*(?:(?:dame |espera )?un (?:momento|segundo)|(?:one|just a) moment|please wait)"
+    r"(?:,? (?:por favor|please))?\W*$"
 )
 _OFFER = re.compile(r"\?|\b(?:si|cuando|dime|d[ií]game|ind[ií]came|confirma\w*|if|once|when|tell me|give me|send)\b")
 

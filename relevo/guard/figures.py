@@ -12,6 +12,7 @@ from relevo.guard.numerals import Amount, read_digits, read_words
 
 # Beside the lexicon's measures, a number can be bare, count some other thing, point to a part of a text, or name one.
 BARE, THING, REFERENCE, NAME = "", "thing", "reference", "name"
+DAY_OF_MONTH = "day of month"
 
 
 class Reading(NamedTuple):
@@ -30,16 +31,17 @@ class Figure:
     moments: tuple[Day | Clock, ...] = ()
 
 
-# The words that a figure can start with, months apart.
-OPENING_WORDS = frozenset(
-    {*NUMBERS, *SCALES, "primero", "media", "half"} - {"un", "una", "one"} - lexicon.PLURAL_SCALES
+# The words that a reply's figure can start with, months apart.
+OPENING_WORDS = frozenset({*NUMBERS, *SCALES, "primero", "media hora", "half an hour"}).difference(
+    ("un", "una", "one"), lexicon.PLURAL_SCALES
 )
 _START = re.compile(rf"\d|{OPEN}{any_of({*OPENING_WORDS, *ARTICLES, *MONTHS})}{CLOSE}")
-_NOT_PROSE = re.compile(r"https?://[^\s)>\]|]+|(?<=\]\()[^\s)]+|<!--.{0,40}?-->|&#\d+;")
-_REST_OF_CODE = re.compile(r"[^\W_]*(?:(?:[-_/]|[.,:](?=\d))[^\W_]+)*")
+_NOT_PROSE = re.compile(r"https?://[^\s)>\]|]+|(?<=\]\()[^\s)]+|<!-- page: \d+ -->")
+_REST_OF_CODE = re.compile(r"[^\W_]*(?:(?:[-–_/]|[.,:](?=\d))[^\W_]+)*")
 _IN_CODE = re.compile(r"(?:(?<=[^\W\d_][-_])|(?<=[^\W_]))(?<!eur)(?<!usd)")
 _OUTLINE = re.compile(r"\d{1,3}(?:\.\d{1,2}){2,}(?!\d)")
 _ORDINAL = re.compile(rf"\.?(?:[ºª](?!c)|er{CLOSE})")
+_SUBPART = re.compile(r"[.,]\d")
 _WHOLE = re.compile(r"\d+")
 _UNIT_WORDS = rf"{any_of(w for w in UNITS if w[-1].isalnum())}{CLOSE}|{any_of(w for w in UNITS if not w[-1].isalnum())}"
 _QUALIFIER = r"de |primer[oa]s |últim[oa]s |(?:working|business|calendar|natural|full|consecutive|more|extra|us) "
@@ -49,6 +51,7 @@ _TIMES = re.compile(rf"x{CLOSE}")
 _CURRENCY_BEFORE = re.compile(rf"(?<!\d)(?<!\d )([€$£]|{OPEN}(?:eur|usd|gbp|mxn)) ?\Z")
 _MINUS_BEFORE = re.compile(r"(?:(?<![^\s(\[|*_`:=~≈])[-–]|−)\Z")
 _REFERENCE_BEFORE = re.compile(rf"{OPEN}{any_of(lexicon.REFERENCES)}{GAP}\Z")
+_DAY_BEFORE = re.compile(r"\b(?:d?el|al|d[ií]a|lunes|martes|miércoles|jueves|viernes|sábado|domingo|[a-z]{3,6}day) \Z")
 _HALF_BEFORE = re.compile(r"(?:medio|media|half a) \Z")
 _LIST_NUMBER = re.compile(r"(?<![^\n])[ >*#-]{0,12}\d{1,3}[.)]\Z")
 _JOINER = re.compile(r" ?[-–] ?|,? (?:y|a|al|o|and|to|or) |, ")
@@ -58,13 +61,15 @@ _SMALLER_PART = re.compile(rf"{GAP}(?:,|y |and |con )?{GAP}(?=[^\W_])")
 _MINUTE_MARK = re.compile(rf" ?m{CLOSE}|(?<=h\d\d)")
 _SECONDS = lexicon.CONVERTIBLE[0]
 _SPANISH = re.compile(r"\b(?:el|la|los|las|de|del|en|que|y|son|hay|por|con|es|días|años|meses|horas)\b")
-_IDIOM = re.compile(r"mil (?:gracias|disculpas)|ten (?:en|a mano|cuidado|presente|por|el|la|l[oa]s|tus?|paciencia)\b")
+_IDIOM = re.compile(
+    r"mil (?:gracias|disculpas)|(?<=por )ciento|ten (?:en|a mano|cuidado|presente|por|el|la|l[oa]s|tus?|paciencia)\b"
+)
 
 
 def figures_in(text: str, *, as_evidence: bool = False) -> list[Figure]:
     """Evidence is read generously: "un mes" supports "1 mes", and "PED-1042" supports "pedido 1042"."""
     text = lowered(text)
-    if "//" in text or "](" in text or "<!" in text or "&#" in text:
+    if "//" in text or "](" in text or "<!" in text:
         text = _NOT_PROSE.sub(lambda match: " " * len(match[0]), text)
     found: list[Figure] = []
     at = 0
@@ -83,10 +88,9 @@ def _read(text: str, match: re.Match[str], last: Figure | None, generous: bool) 
         return list(map(_moment, moments)), moments[-1].end
     joined = last if last and _JOINER.fullmatch(text, last.end, start) else None
     if in_digits:
-        listed = joined and joined.readings and joined.readings[0].unit == REFERENCE and text[start - 2] != ","
-        if _before(_REFERENCE_BEFORE, text, start) or (listed and not _UNIT.match(text, read_digits(text, start)[1])):
+        if _before(_REFERENCE_BEFORE, text, start) or (joined and _continues_references(text, joined, start)):
             return _references(text, start)
-        if _OUTLINE.match(text, start) and not read_moments(text, start):
+        if _OUTLINE.match(text, start):
             return _code(text, start, generous)
         if text[start - 1 : start] == "." and text[start - 2 : start - 1] in " (=<>":
             start -= 1
@@ -102,6 +106,8 @@ def _read(text: str, match: re.Match[str], last: Figure | None, generous: bool) 
         return [Figure(start, half.end(), [Reading(Decimal(30), Decimal(1), "minute")])], half.end()
     elif _is_number(text, match, generous):
         amounts, end = read_words(text, start)
+        if _before(_REFERENCE_BEFORE, text, start):
+            return [Figure(start, end, [Reading(*amounts[0], REFERENCE)])], end
         if word in SCALES and _before(_HALF_BEFORE, text, start):
             amounts = [Amount(value / 2, step / 10) for value, step in amounts]
     else:
@@ -112,6 +118,13 @@ def _read(text: str, match: re.Match[str], last: Figure | None, generous: bool) 
     if joined and joined.readings and (scale := SCALES.get(text[start:end].rpartition(" ")[2])):
         joined.readings += [Reading(value * scale, step * scale, unit) for value, step, unit in joined.readings]
     return [figure], figure.end
+
+
+def _continues_references(text: str, last: Figure, start: int) -> bool:
+    """As the 35 does in "articles 34 and 35"."""
+    if not last.readings or last.readings[0].unit != REFERENCE or _IN_CODE.match(text, last.start):
+        return False
+    return "," not in text[last.end : start] and not _UNIT.match(text, read_digits(text, start)[1])
 
 
 def _is_number(text: str, match: re.Match[str], generous: bool) -> bool:
@@ -137,7 +150,7 @@ def _code(text: str, start: int, generous: bool) -> tuple[list[Figure], int]:
 def _references(text: str, start: int) -> tuple[list[Figure], int]:
     """Article 34.3 is the third paragraph of article 34, and its source may never write the two together."""
     end = start
-    while (number := _WHOLE.match(text, end)) and text[(end := number.end()) : end + 1] == ".":
+    while (number := _WHOLE.match(text, end)) and _SUBPART.match(text, end := number.end()):
         end += 1
     return _wholes(text, start, end, REFERENCE), end
 
@@ -180,6 +193,8 @@ def _measured(text: str, start: int, end: int, amounts: list[Amount]) -> Figure:
     elif not unit and (word := _NEXT_WORD.match(text, end)) and word[1] not in lexicon.FUNCTION_WORDS:
         unit = THING
     readings = [Reading(value, step, unit) for value, step in amounts]
+    if unit in (BARE, THING) and _before(_DAY_BEFORE, text, start):
+        readings += [Reading(value, step, DAY_OF_MONTH) for value, step in amounts]
     if unit in _SECONDS:
         readings, end = _duration(text, end, readings)
     elif following and following[0].endswith("m") and unit == "metre":

@@ -121,10 +121,11 @@ CONVERTIBLE = (
 # Which way the true value lies from the one that follows these words.
 HEDGES = _table(
     {
-        "about": "unos unas aproximadamente aprox. alrededor+de alrededor+del cerca+de cerca+del en+torno+a en+torno+al "
-        "en+torno+a+los ronda+los rondan+los about around approximately approx. roughly some close+to ~ ≈",
+        "about": "unos unas aproximadamente aprox. alrededor+de alrededor+del cerca+de cerca+del en+torno+a "
+        "en+torno+al en+torno+a+los ronda+los rondan+los "
+        "about around approximately approx. roughly some close+to ~ ≈",
         "above": "más+de más+del supera+los superan+los por+encima+de over more+than above",
-        "below": "casi casi+el casi+un menos+de menos+del almost nearly under less+than",
+        "below": "casi casi+el casi+un menos+de menos+del no+llega+a no+llega+a+los almost nearly under less+than",
     }
 )
 REFERENCES = _table(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from relevo.guard.figures import BARE, NAME, REFERENCE, THING, Figure, Reading
+from relevo.guard.figures import BARE, DAY_OF_MONTH, NAME, REFERENCE, THING, Figure, Reading
 from relevo.guard.lexicon import CONVERTIBLE, GAP, HEDGES, MEASURES, OPEN, any_of
 
 # The unit of a value in a tool's result, which only its column's name could tell.
@@ -58,6 +58,8 @@ def units_agree(probe: Probe, found: str, common: bool) -> bool:
     said = probe.unit
     if probe.only is not None:
         return found == probe.only
+    if DAY_OF_MONTH in (said, found):
+        return said == found
     if found in (said, BARE, FIELD):
         return True
     if found in (NAME, REFERENCE):

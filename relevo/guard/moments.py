@@ -41,7 +41,8 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|\d\d)(?!\d|[.,]\d)")
 _SHORT = re.compile(r"(\d\d)/(\d\d|[12]\d{3})(?![\d/])")
 _HALF_DAY = r" ?(?P<half>[ap])\.? ?m\b| de la (?P<part>mañana|madrugada|tarde|noche)"
 _CLOCK = re.compile(
-    rf"t?(?P<hour>\d{{1,3}})(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d+)?(?:z|[+-]\d\d:\d\d(?!:))?)?(?!\d))?"
+    rf"t?(?P<hour>\d{{1,3}}|{any_of(word for word, hour in NUMBERS.items() if hour <= 12)})"
+    r"(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d+)?(?:z|[+-]\d\d:\d\d(?!:))?)?(?!\d))?"
     rf"(?:{_HALF_DAY})?"
 )
 # Also a verb, an adverb and a noun.
@@ -97,7 +98,7 @@ def _clock(text: str, start: int) -> list[Found]:
     match = _CLOCK.match(text, start)
     if not match or not (match["minute"] or match["half"] or match["part"]):
         return []
-    hour = int(match["hour"])
+    hour = NUMBERS[match["hour"]] if match["hour"].isalpha() else int(match["hour"])
     if hour <= 12 and (match["half"] or match["part"]):
         late = match["half"] == "p" or match["part"] == "tarde" or (match["part"] == "noche" and 6 <= hour < 12)
         hour = hour % 12 + 12 * late

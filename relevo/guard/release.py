@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from relevo.chat.citations import MARKER, named_in
-from relevo.guard.claims import Claims
+from relevo.guard.claims import Claims, may_be_own_count
 from relevo.guard.evidence import Evidence, Origin
 from relevo.guard.faults import Fault, Recital, announces_a_lookup, writes_a_call
 from relevo.guard.figures import OPENING_WORDS
@@ -90,17 +90,17 @@ class Guard:
             self.fault = Fault("citation", tuple(invented))
         if self.fault:
             return []
-        traced = [(figure, self._evidence().trace(figure, text, cited)) for figure in self._claims.made_in(text)]
-        if untraced := tuple(sentence[figure.start : figure.end] for figure, origin in traced if not origin):
-            self.fault = Fault("figure", untraced)
+        passed, untraced = [], []
+        for figure in self._claims.made_in(text):
+            start = max(at, figure.start)
+            if origin := self._evidence().trace(figure, text, cited):
+                passed += [Checked(sentence[at:start]), Checked(sentence[start : figure.end], origin)]
+                at = max(at, figure.end)
+            elif not may_be_own_count(figure, text) or self._evidence().misquotes(figure, text):
+                untraced.append(sentence[figure.start : figure.end])
+        if untraced:
+            self.fault = Fault("figure", tuple(untraced))
             return []
-        passed = []
-        for figure, origin in traced:
-            passed += [
-                Checked(sentence[at : figure.start]),
-                Checked(sentence[max(at, figure.start) : figure.end], origin),
-            ]
-            at = max(at, figure.end)
         return [part for part in (*passed, Checked(sentence[at:])) if part.text]
 
     def _citations(self, sentence: str) -> tuple[list[str], list[str], str]:
