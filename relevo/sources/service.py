@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, cast
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Executable, bindparam, select
 
 from infra.outbound import Leave
 from infra.sealing import unseal
@@ -20,6 +20,10 @@ from relevo.sources.vetting import vetted_addresses
 if TYPE_CHECKING:
     from infra.sql.reader import Reader
 
+_WITH_LEAVE = select(Source, Organisation.allowed_hosts).join(Organisation)
+_BY_ID = _WITH_LEAVE.where(Source.id == bindparam("id"))
+_BY_CODE = _WITH_LEAVE.where(Source.organisation_id == bindparam("organisation_id"), Source.code == bindparam("code"))
+
 # With the revision and the leave that each was opened under.
 _pools: dict[UUID, tuple[tuple[int, Leave], "Reader"]] = {}
 
@@ -32,12 +36,12 @@ async def open_source(work: Work, actor: Actor, code: str) -> "Reader":
 
 async def open_source_of(work: Work, organisation_id: int, code: str) -> "Reader":
     """Checks no permission: for work that no person started, such as the nightly check."""
-    return await _open(work, code, _is(organisation_id, code))
+    return await _open(work, code, _BY_CODE, organisation_id=organisation_id, code=code if code.isprintable() else "")
 
 
 async def open_source_by_id(work: Work, source_id: UUID) -> "Reader":
     """As `open_source_of`."""
-    return await _open(work, str(source_id), Source.id == source_id)
+    return await _open(work, str(source_id), _BY_ID, id=source_id)
 
 
 async def usable_sources(work: Work, actor: Actor) -> list[Source]:
@@ -89,10 +93,8 @@ def close_pools() -> None:
         close_pool(source_id)
 
 
-async def _open(work: Work, name: str, condition: ColumnElement[bool]) -> "Reader":
-    row = (
-        await work.db.execute(select(Source, Organisation.allowed_hosts).join(Organisation).where(condition))
-    ).first()
+async def _open(work: Work, name: str, statement: Executable, **parameters: object) -> "Reader":
+    row = (await work.db.execute(statement, parameters)).first()
     if row is None:
         raise no_such_source(name)
     source, hosts = row

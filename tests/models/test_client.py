@@ -10,7 +10,16 @@ import pytest
 from infra.errors import Forbidden, Invalid, Unavailable
 from infra.models.connection import MAX_REPLY_BYTES
 from infra.models.failures import seconds_to_wait
-from infra.models.types import Completion, Message, ModelRefused, ToolCall, ToolSpec, Usage, WindowExceeded
+from infra.models.types import (
+    Completion,
+    Message,
+    ModelRefused,
+    ToolCall,
+    ToolSpec,
+    ToolsUnsupported,
+    Usage,
+    WindowExceeded,
+)
 from infra.outbound import Leave
 from tests.support.scripted_model import (
     DONE,
@@ -182,7 +191,7 @@ ECHO = " sk-secret private words"
         (Plain(429, {"errors": [{"code": 3036}]}), ModelRefused, "quota"),
         (Plain(429, {"errors": [{"code": 3040}]}), Unavailable, "busy"),
         (fail(404, "model 'x' not found" + ECHO), ModelRefused, "no model of that name"),
-        (fail(400, "x does not support tools"), ModelRefused, "can't call tools"),
+        (fail(400, "x does not support tools"), ToolsUnsupported, "can't call tools"),
         (fail(400, "Unsupported parameter: 'max_tokens'" + ECHO), ModelRefused, "HTTP 400, max_tokens"),
         (fail(400, ECHO, code="context_length_exceeded"), WindowExceeded, "too long"),
         (fail(400, "prompt is too long: 9 tokens > 8 maximum"), WindowExceeded, "too long"),

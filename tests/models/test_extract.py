@@ -18,7 +18,7 @@ GOOD = '{"days": 22}'
 FORMATS = {"deepseek": "json_object", "anthropic": None, "generic": None}
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", [name for name, profile in PROFILES.items() if profile.api == "chat"])
 async def test_each_profile_asks_in_its_own_way_and_again_after_a_bad_answer(models, provider, endpoint, profile):
     provider.script(say('{"days": -1}'), say('<think>{"days": 1}?</think>', GOOD))
     answer, usage = await models.extract(replace(endpoint, profile=profile), Allowance, ASKED)

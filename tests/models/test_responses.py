@@ -46,8 +46,8 @@ def chat(models, endpoint):
     return chat
 
 
-async def test_calls_and_encrypted_reasoning_go_back_and_only_to_this_api(chat, model):
-    model.script(stream(item(0, THOUGHT), called(1), called(2), ended()), stream(text("Son "), text("23."), ended()))
+async def test_calls_and_encrypted_reasoning_go_back_and_only_to_this_api(chat, provider):
+    provider.script(stream(item(0, THOUGHT), called(1), called(2), ended()), stream(text("Son "), text("23."), ended()))
     first = await chat(ASKED, tools=[SEARCH])
     assert first.calls == (ToolCall("c1", "search", '{"query":"x"}'), ToolCall("c2", "search", '{"query":"x"}'))
     results = [Message("tool", "{}", call_id=call.id) for call in first.calls]
@@ -55,16 +55,16 @@ async def test_calls_and_encrypted_reasoning_go_back_and_only_to_this_api(chat, 
     second = await chat(history, tools=[SEARCH])
     assert (second.text, second.finish, second.usage) == ("Son 23.", "stop", Usage(7, 3))
 
-    sent = model.requests[1]
+    sent = provider.requests[1]
     assert sent.keys() <= ResponseCreateParams.__args__[1].__annotations__.keys()
     assert (sent["store"], sent["tools"][0]["name"], sent["tools"][0]["strict"]) == (False, "search", False)
     kinds = [part.get("type") or part["role"] for part in sent["input"]]
     assert kinds == ["system", "user", "reasoning", *["function_call"] * 2, *["function_call_output"] * 2]
     assert sent["input"][2] == THOUGHT
 
-    model.script(say("Vale."))
+    provider.script(say("Vale."))
     await chat(history, "deepseek")
-    assert "gAAAA" not in str(model.requests[2])
+    assert "gAAAA" not in str(provider.requests[2])
 
 
 @pytest.mark.parametrize(
@@ -74,30 +74,30 @@ async def test_calls_and_encrypted_reasoning_go_back_and_only_to_this_api(chat, 
         ([{"type": "response.refusal.delta", "delta": "No."}, ended()], "refusal"),
     ],
 )
-async def test_how_a_reply_ended(chat, model, events, finish):
-    model.script(stream(*events))
+async def test_how_a_reply_ended(chat, provider, events, finish):
+    provider.script(stream(*events))
     assert (await chat(ASKED)).finish == finish
 
 
 @pytest.mark.parametrize("last", [text(" 2"), ended("failed", error={"code": "server_error"}), {"type": "error"}])
-async def test_a_stream_that_fails_or_just_stops_is_worth_retrying(chat, model, last):
-    model.script(stream(text("Son"), last))
+async def test_a_stream_that_fails_or_just_stops_is_worth_retrying(chat, provider, last):
+    provider.script(stream(text("Son"), last))
     with pytest.raises(Unavailable):
         await chat(ASKED)
 
 
-async def test_a_structured_answer_about_an_image(models, endpoint, model):
+async def test_a_structured_answer_about_an_image(models, endpoint, provider):
     class Page(BaseModel):
         days: int
 
-    model.script(stream(text('{"days": "many"}'), ended()), stream(text('{"days": 23}'), ended()))
+    provider.script(stream(text('{"days": "many"}'), ended()), stream(text('{"days": 23}'), ended()))
     asked = [Message("user", "Read it", images=(b"png",))]
     assert await models.extract(replace(endpoint, profile="openai-responses"), Page, asked) == (
         Page(days=23),
         Usage(14, 6),
     )
-    assert model.requests[0]["text"]["format"]["schema"]["required"] == ["days"]
-    assert [part["type"] for part in model.requests[0]["input"][1]["content"]] == ["input_text", "input_image"]
+    assert provider.requests[0]["text"]["format"]["schema"]["required"] == ["days"]
+    assert [part["type"] for part in provider.requests[0]["input"][1]["content"]] == ["input_text", "input_image"]
 
 
 def test_a_model_that_needs_this_api_gets_it_unasked():
