@@ -146,7 +146,12 @@ function Calls({ scope, controls, onPerson }: ListProps) {
             header: t.tool,
             cell: (call) => <Titled title={call.tool} note={`${format.number(call.durationMs)} ms`} />,
           },
-          { header: t.who, cell: (call) => <Person who={call} note={call.channel} onPerson={onPerson} /> },
+          {
+            header: t.who,
+            cell: (call) => (
+              <Person who={call} note={call.via ? `${call.channel} · ${call.via}` : call.channel} onPerson={onPerson} />
+            ),
+          },
           { header: t.arguments, cell: (call) => <Details value={call.arguments} /> },
           {
             header: t.outcome,
