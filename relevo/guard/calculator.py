@@ -76,6 +76,10 @@ def _whole(written: str) -> int:
     return int(number)
 
 
+def _minutes_to_hours(written: str) -> Decimal:
+    return _number(written) / 60 if _NUMBER.fullmatch(written) else _number(written)
+
+
 def _add_months(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
@@ -95,15 +99,15 @@ def _of_numbers(compute: Callable[..., Decimal]) -> Callable[..., Decimal]:
 _day = date.fromisoformat
 # How each is worked out and written, and the unit of its result. A formula with no {} joins any number of operands.
 _OPERATIONS: dict[Operation, tuple[Callable[..., Decimal | date], str, Any]] = {
-    "sum": (_of_numbers(lambda *all: sum(all)), " + ", None),
-    "product": (_of_numbers(lambda *all: math.prod(all)), " × ", None),
-    "average": (_of_numbers(lambda *all: sum(all) / len(all)), " + ", None),
+    "sum": (_of_numbers(lambda *terms: sum(terms, Decimal())), " + ", None),
+    "product": (_of_numbers(lambda *terms: math.prod(terms, start=Decimal(1))), " × ", None),
+    "average": (_of_numbers(lambda *terms: sum(terms, Decimal()) / len(terms)), " + ", None),
     "difference": (_of_numbers(lambda a, b: a - b), "{} − {}", None),
     "quotient": (_of_numbers(lambda a, b: a / b), "{} ÷ {}", None),
     "share": (_of_numbers(lambda a, b: a * 100 / b), "{} ÷ {} × 100", "percent"),
     "change": (_of_numbers(lambda a, b: (b - a) * 100 / abs(a)), "({1} − {0}) ÷ |{0}| × 100", "percent"),
     "percent_of": (_of_numbers(lambda a, b: a * b / 100), "{} % × {}", None),
-    "minutes_to_hours": (lambda a: Decimal(a) / 60, "{} ÷ 60", "hour"),
+    "minutes_to_hours": (_minutes_to_hours, "{} ÷ 60", "hour"),
     "hours_to_minutes": (_of_numbers(lambda a: a * 60), "{} × 60", "minute"),
     "days_between": (lambda a, b: Decimal((_day(b) - _day(a)).days), "{} → {}", "day"),
     "hours_between": (_hours_between, "{} → {}", "hour"),

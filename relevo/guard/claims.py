@@ -56,5 +56,5 @@ def may_be_own_count(figure: Figure, sentence: str) -> bool:
         return True
     in_words = sentence[figure.start].isalpha()
     introduces_a_list = in_words and unit == THING and sentence.rstrip(" *\n").endswith(":")
-    is_a_time = sentence.endswith("a las ", 0, figure.start)
+    is_a_time = sentence.endswith(" a las ", 0, figure.start)
     return introduces_a_list or (not is_a_time and (in_words or unit == THING) and bool(_POINTING.search(*before)))

@@ -49,7 +49,7 @@ _UNIT = re.compile(rf"{GAP}-?(?:{_QUALIFIER})?({_UNIT_WORDS})")
 _NEXT_WORD = re.compile(rf"{GAP}([^\W\d_]+)")
 _TIMES = re.compile(rf"x{CLOSE}")
 _CURRENCY_BEFORE = re.compile(rf"(?<!\d)(?<!\d )([€$£]|{OPEN}(?:eur|usd|gbp|mxn)) ?\Z")
-_MINUS_BEFORE = re.compile(r"(?:(?<![^\s(\[|*_`:=~≈])[-–]|−)\Z")
+_MINUS_BEFORE = re.compile(r"(?:(?<![^\s(\[|*_`:=~≈€$£])[-–]|−)\Z")
 _REFERENCE_BEFORE = re.compile(rf"{OPEN}{any_of(lexicon.REFERENCES)}{GAP}\Z")
 _DAY_BEFORE = re.compile(r"\b(?:d?el|al|d[ií]a|lunes|martes|miércoles|jueves|viernes|sábado|domingo|[a-z]{3,6}day) \Z")
 _HALF_BEFORE = re.compile(r"(?:medio|media|half a) \Z")
@@ -122,7 +122,7 @@ def _read(text: str, match: re.Match[str], last: Figure | None, generous: bool) 
 
 def _continues_references(text: str, last: Figure, start: int) -> bool:
     """As the 35 does in "articles 34 and 35"."""
-    if not last.readings or last.readings[0].unit != REFERENCE or _IN_CODE.match(text, last.start):
+    if not last.readings or last.readings[0].unit != REFERENCE:
         return False
     return "," not in text[last.end : start] and not _UNIT.match(text, read_digits(text, start)[1])
 
@@ -144,7 +144,8 @@ def _code(text: str, start: int, generous: bool) -> tuple[list[Figure], int]:
     rest = _REST_OF_CODE.match(text, start)
     assert rest
     end = max(rest.end(), start + 1)
-    return _wholes(text, start, end, REFERENCE) if generous else [], end
+    numbers = _wholes(text, start, end, NAME) if generous else []
+    return [number for number in numbers if number.end - number.start > 2], end
 
 
 def _references(text: str, start: int) -> tuple[list[Figure], int]:

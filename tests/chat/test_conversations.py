@@ -78,7 +78,7 @@ async def test_deleting_leaves_nothing_and_ends_a_running_turn(ask, api, model, 
 
 
 async def test_regenerating_replaces_the_last_reply_only(ask, api, model):
-    model.script(say("Uno."), say("Dos."), say("Dos, mejor."))
+    model.script(say("Sí."), say("No."), say("No, mejor."))
     first = await ask("A")
     second = await ask("B", conversation_id=first["conversation_id"])
     regenerate = "mutation($id: UUID!) { regenerateTurn(id: $id) { id } }"
@@ -86,9 +86,9 @@ async def test_regenerating_replaces_the_last_reply_only(ask, api, model):
         await api.graphql(regenerate, id=first["turn_id"])
     again = (await api.graphql(regenerate, id=second["turn_id"]))["regenerateTurn"]["id"]
     await rest(api.events("GET", f"/chat/turns/{again}/stream"))
-    assert [message["content"] for message in model.requests[-1]["messages"][1:]] == ["A", "Uno.", "B"]
+    assert [message["content"] for message in model.requests[-1]["messages"][1:]] == ["A", "Sí.", "B"]
     (conversation,) = (await api.graphql(LIST))["conversations"]["nodes"]
-    assert [turn["answer"] for turn in conversation["turns"]] == ["Uno.", "Dos, mejor."]
+    assert [turn["answer"] for turn in conversation["turns"]] == ["Sí.", "No, mejor."]
 
 
 async def test_low_ratings_are_reviewed_with_no_more_than_was_shared_and_may_be_read(ask, api, model, passages, people):

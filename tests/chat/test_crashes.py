@@ -26,16 +26,16 @@ async def interrupted(api, model, processes, runtime, admin):
     async with running(runtime, [Queue.INGESTION], drain=0):
         passages = await load_handbook(runtime, admin)
     gate = Gate()
-    model.script(call("fetch", id=passages["VAC"]), say("Llevas 31", gate, " horas"))
+    model.script(call("fetch", id=passages["VAC"]), say("Llevas 31. Son", gate, " horas"))
     first = await processes.start("worker", "--queue", "chat")
-    stream = api.events("POST", "/chat/stream", {"message": "¿Cuántas horas llevo?"})
+    stream = api.events("POST", "/chat/stream", {"message": "¿Llevo 31 horas o 32?"})
     return first, stream, await until(stream, "Llevas 31"), gate
 
 
 async def assert_only_the_second_answer(api, runtime, events):
     stored = await api.graphql("query($id: UUID!) { turn(id: $id) { reply } }", id=events[0].data["turn_id"])
     assert text_of(events) == events[-1].data["reply"] == stored["turn"]["reply"]
-    assert text_of(events) == "Llevas 32 horas\n\nFuentes consultadas: Vacaciones"
+    assert text_of(events) == "Llevas 32. Son horas\n\nFuentes consultadas: Vacaciones"
     assert [event.id for event in events] == list(range(1, len(events) + 1))
     async with runtime.work() as work:
         assert await work.db.scalar(select(func.count()).select_from(ToolCallRecord)) == 1
@@ -43,7 +43,7 @@ async def assert_only_the_second_answer(api, runtime, events):
 
 async def test_another_worker_finishes_the_answer_of_one_that_is_killed(api, model, runtime, interrupted):
     first, stream, seen, _ = interrupted
-    model.script(say("Llevas 32 horas"))
+    model.script(say("Llevas 32. Son horas"))
     async with running(runtime, [Queue.CHAT], drain=0):
         first.kill()
         events = seen + await asyncio.wait_for(rest(stream), 15)
@@ -55,7 +55,7 @@ async def test_another_worker_finishes_the_answer_of_one_that_is_killed(api, mod
 async def test_a_worker_that_was_only_paused_cannot_write_after_its_replacement(api, model, runtime, interrupted):
     first, stream, seen, first_gate = interrupted
     gate = Gate()
-    model.script(say("Llevas 32", gate, " horas"))
+    model.script(say("Llevas 32. Son", gate, " horas"))
     async with running(runtime, [Queue.CHAT], drain=0):
         first.send_signal(signal.SIGSTOP)
         seen = await until(stream, "Llevas 32", seen)

@@ -58,10 +58,10 @@ async def test_a_model_that_fails_gives_way_to_direct_mode_with_the_cause(ask, m
 
 
 async def test_a_refusal_and_a_cut_reply_are_named(ask, model, passages):
-    model.script(call("search", query="días"), refuse("No puedo ayudar."), say("Son vein", finish="length"))
+    model.script(call("search", query="días"), refuse("No puedo ayudar."), say("Hay hasta vein", finish="length"))
     refused = await ask()
     assert refused["reply"].startswith("_El modelo se negó a responder. No puedo ayudar._")
-    assert "Son vein\n\n_La respuesta se cortó" in (await ask(conversation_id=refused["conversation_id"]))["reply"]
+    assert "Hay hasta \n\n_La respuesta se cortó" in (await ask(conversation_id=refused["conversation_id"]))["reply"]
     assert [message["role"] for message in model.requests[-1]["messages"]] == ["system", "user", "assistant", "user"]
 
 

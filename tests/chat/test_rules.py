@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -8,16 +9,12 @@ from markdown_it import MarkdownIt
 from infra.models.types import ToolCall
 from relevo.chat.citations import Citations, without_citations
 from relevo.chat.conversations import title_from
-from relevo.chat.prompt import Exchange, build_prompt, weight
+from relevo.chat.prompt import Exchange, build_prompt, delimited, weight
 from relevo.chat.transcript import Request, Result, Round
 from relevo.chat.wording import literal
+from tests.support.turns import undelimited
 
 A, B = "k3f9x2m1qa7c", "zz81hd02mmpq"
-
-
-def rewritten(*pieces):
-    citations = Citations({A, B})
-    return "".join(map(citations.feed, pieces)) + citations.close(), citations.cited
 
 
 @pytest.mark.parametrize(
@@ -25,21 +22,13 @@ def rewritten(*pieces):
     [
         (f"Uno [#{B}], dos [#{A}] y [#{B}].", "Uno [1], dos [2] y [1].", [B, A]),
         (f"Sin almohadilla [{A}]", "Sin almohadilla [1]", [A]),
-        (f"Juntas [#{A}, #{B}; #000000000000]", "Juntas [1][2]", [A, B]),
-        ("Inventada[#0a0a0a0a0a0a] y copiada[#id]", "Inventada y copiada", []),
+        (f"Juntas [#{A}, #{B}]", "Juntas [1][2]", [A, B]),
         ("Pedido [#1042], lista a[0], [enlace](x) y [sin cerrar", None, []),
-        (f"Cortada [#{A[:5]}", "Cortada ", []),
     ],
 )
 def test_citations(written, shown, cited):
-    assert rewritten(written) == (shown or written, cited)
-
-
-@given(st.lists(st.sampled_from(["[", "]", "#", ", ", " ", A, B, f"[#{A}]", "x" * 150, "ñ", "\n"])), st.data())
-def test_citations_do_not_depend_on_how_the_stream_is_split(parts, data):
-    text = "".join(parts)
-    cuts = sorted(data.draw(st.lists(st.integers(0, len(text)))))
-    assert rewritten(*(text[a:b] for a, b in zip([0, *cuts], [*cuts, len(text)], strict=True))) == rewritten(text)
+    citations = Citations({A, B})
+    assert (citations.numbered(written), citations.cited) == (shown or written, cited)
 
 
 def test_only_real_citations_leave_an_earlier_answer():
@@ -59,7 +48,7 @@ def test_titles():
 
 
 def round_with(step, rows):
-    results = [{"total": count, "rows": [{"n": n, "name": "ñandú"} for n in range(count)]} for count in rows]
+    results = [{"total": count, "rows": [{"n": n, "name": "ñandú<|"} for n in range(count)]} for count in rows]
     return Round(
         step,
         Request(calls=[ToolCall(f"c{step}-{index}", "sales", "{}") for index in range(len(rows))]),
@@ -83,6 +72,14 @@ def test_a_prompt_fits_and_keeps_the_question_the_pairs_and_the_totals(rows, ans
     results = [message for message in messages if message.role == "tool"]
     assert [result.call_id for result in results] == [call.id for message in messages for call in message.calls]
     for result, count in zip(results, (count for counts in rows for count in counts), strict=True):
-        content = json.loads(result.content)
+        content = undelimited(result.content)
         assert content["total"] == count
         assert len(content["rows"]) == count or content["cut"]["rows"] == {"of": count, "shown": len(content["rows"])}
+
+
+@given(st.lists(st.sampled_from(["<", "/", " ", "tool_result", "TOOL_RESULT", ">", "\\", '"', "\n", "<|im_end|>"])))
+def test_a_result_cannot_close_its_delimiter(parts):
+    result = {"text": "".join(parts)}
+    message = delimited(json.dumps(result))
+    assert re.findall(r"<[ /]*tool_result|<\|", message, re.IGNORECASE) == ["<tool_result", "</tool_result"]
+    assert undelimited(message) == result

@@ -47,10 +47,10 @@ async def test_a_retry_withdraws_only_the_failed_attempts_text(api, model, passa
     lookup = call("fetch", id=passages["VAC"])
     model.script(
         type(lookup)(({"content": "Lo miro."}, *lookup.deltas), lookup.finish),
-        cut("Llevas 31", gate),
+        cut("Llevas 31. Son", gate),
         say("Llevas 32 horas"),
     )
-    stream = api.events("POST", "/chat/stream", {"message": "¿Horas?"})
+    stream = api.events("POST", "/chat/stream", {"message": "¿Llevo 31 horas o 32?"})
     seen = await until(stream, "Llevas 31")
     gate.open()
     events = seen + await rest(stream)
@@ -61,17 +61,18 @@ async def test_a_retry_withdraws_only_the_failed_attempts_text(api, model, passa
 
 async def test_stopping_keeps_what_was_shown_and_hangs_up_on_the_model(api, model, passages, runtime):
     gate = Gate()
-    model.script(call("fetch", id=passages["VAC"]), say(f"Son 23 [#{passages['VAC']}] y", gate, " más"), say("Sigo."))
+    model.script(call("fetch", id=passages["VAC"]), say(f"Son 23 [#{passages['VAC']}]. Y", gate, " más"), say("Sigo."))
     stream = api.events("POST", "/chat/stream", {"message": "¿Días?"})
-    seen = await until(stream, "[1] y")
+    seen = await until(stream, "[1]. Y")
     stop = f"/chat/turns/{seen[0].data['turn_id']}/stop"
     stopped = (await api.post(stop)).json()["data"]
     await gate.abandoned()
 
     events = seen + await rest(stream)
-    assert stopped["reply"].startswith("Son 23 [1] y\n\n_Respuesta detenida._\n\n**Fuentes**\n\n- [1] Vacaciones")
+    assert stopped["reply"].startswith("Son 23 [1]. Y\n\n_Respuesta detenida._\n\n**Fuentes**\n\n- [1] Vacaciones")
     assert text_of(events) == events[-1].data["reply"] == stopped["reply"]
     assert events[-1].data["status"] == "stopped"
+    assert [(figure["start"], figure["source_id"]) for figure in stopped["figures"]] == [(4, passages["VAC"])]
     assert (await api.post(stop)).json()["data"] == stopped
     await (await runtime.temporal()).get_workflow_handle(stopped["turn_id"]).result()
     after = await api.post("/chat/send", {"message": "Sigue", "conversation_id": seen[0].data["conversation_id"]})
@@ -85,7 +86,7 @@ async def test_a_turn_can_be_stopped_with_no_worker(api):
 
 
 async def test_a_turn_over_graphql_and_a_websocket(api, model, worker):
-    model.script(say("Uno, ", "dos."))
+    model.script(say("Sí, ", "claro."))
     turn = (await api.graphql(SEND))["sendMessage"]
     events = [item["turnEvents"] async for item in api.subscribe(EVENTS, id=turn["id"])]
     assert [item["turnEvents"] async for item in api.subscribe(EVENTS, id=turn["id"], after=1)] == events[1:]
@@ -94,7 +95,7 @@ async def test_a_turn_over_graphql_and_a_websocket(api, model, worker):
     streamed = "".join(event["data"]["content"] for event in events if event["kind"] == "delta")
     assert (await api.graphql(read, id=turn["conversationId"]))["conversation"] == {
         "title": "Cuenta",
-        "turns": [{"question": "Cuenta", "status": "DONE", "reply": streamed, "answer": "Uno, dos."}],
+        "turns": [{"question": "Cuenta", "status": "DONE", "reply": streamed, "answer": "Sí, claro."}],
     }
 
 

@@ -28,10 +28,10 @@ async def test_a_turn_calls_a_tool_and_cites_the_passage(api, model, passages):
     assert "23 días" in tool_results(model.requests[1])[0]["text"]
 
 
-async def test_a_reply_with_no_lookup_says_so_and_loses_its_invented_citation(ask, model):
-    model.script(say("Son 30 días[#a1b2c3d4e5f6]."))
+async def test_a_reply_with_no_lookup_says_so(ask, model):
+    model.script(say("Depende."))
     done = await ask()
-    assert done["reply"] == "Son 30 días.\n\n_Respondido sin consultar fuentes._"
+    assert done["reply"] == "Depende.\n\n_Respondido sin consultar fuentes._"
     assert done["sources"] == []
 
 
@@ -70,7 +70,9 @@ async def test_tools_run_with_the_askers_rights(ask, api, model, passages, peopl
 
 
 async def test_a_follow_up_remembers_the_conversation_but_not_what_was_retired(ask, model, passages, runtime, admin):
-    model.script(call("fetch", id=passages["SAL"]), say(f"Son 900 euros [#{passages['SAL']}]."), say("Sí."), say("No."))
+    model.script(
+        call("fetch", id=passages["SAL"]), say(f"Son 900 euros [#{passages['SAL']}]."), say("Sí, 900."), say("No.")
+    )
     conversation = (await ask("¿La prima?"))["conversation_id"]
     await ask("¿Seguro?", conversation_id=conversation)
     assert [m["content"] for m in model.requests[2]["messages"][1:]] == ["¿La prima?", "Son 900 euros.", "¿Seguro?"]
@@ -136,13 +138,14 @@ async def test_a_nul_in_a_message_or_a_reply_is_cleaned(ask, model):
 
 
 async def test_temporals_history_holds_no_text(ask, model, passages, runtime):
-    model.script(call("search", query="zarzamora"), say("La zarzamora vale 900."))
+    model.script(call("search", query="zarzamora"), say("La zarzamora vale 777."), say("La zarzamora vale 900."))
     done = await ask("¿Qué es la zarzamora?")
     handle = (await runtime.temporal()).get_workflow_handle(done["turn_id"])
     await handle.result()
     history = b"".join(event.SerializeToString() for event in (await handle.fetch_history()).events)
     assert done["turn_id"].encode() in history
     assert b"zarzamora" not in history
+    assert b"withheld" not in history
 
 
 async def test_bad_requests_are_refused_with_their_cause(api, people):
