@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def setup(
-    demo: Annotated[bool, typer.Option("--demo", help="Load an invented company's documents.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Load an invented company's documents and database.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Make the keys, migrate, and add the first administrator. Safe to repeat; `up` runs it."""
@@ -32,11 +32,25 @@ def setup(
                 from relevo.demo.service import load_demo
 
                 await load_demo(work, await local_actor(work, None))
+        if demo:
+            await _add_demo_tools(runtime)
         return login if founder else None
 
     login = with_runtime(body)
     text = f"Sign in as {login['email']} with the password {login['password']}" if login else "Up to date."
     show({"administrator": login}, as_json, text)
+
+
+async def _add_demo_tools(runtime: "Runtime") -> None:
+    """A Postgres of the operator's own may not allow another database, and Relevo is useful without it."""
+    from relevo.demo.service import load_demo_tools
+    from relevo.identity.rights import local_actor
+
+    try:
+        async with runtime.work() as work:
+            await load_demo_tools(work, await local_actor(work, None))
+    except Exception as error:
+        typer.echo(f"The demo's database and tools were not loaded: {error}", err=True)
 
 
 def serve(

@@ -21,7 +21,7 @@ DEMO_PATIENCE_SECONDS = 60
 
 
 def up(
-    demo: Annotated[bool, typer.Option("--demo", help="Load an invented company's documents.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Load an invented company's documents and database.")] = False,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, show_default="3000, or a free one if that is taken")

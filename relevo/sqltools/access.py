@@ -47,5 +47,5 @@ async def managed_tool(work: Work, actor: Actor, name: str, *, lock: bool = Fals
 
 async def read_source(work: Work, reader: Reader, read: Callable[[Session], T]) -> T:
     """Call it before writing anything. It hands Relevo's own connection back, so a slow source can't hoard them."""
-    await work.db.commit()
+    await work.release()
     return await reader.read(read)

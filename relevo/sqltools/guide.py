@@ -137,7 +137,7 @@ async def _ask(
         Message("system", _ROLE.format(language=_LANGUAGES[actor.language])),
         Message("user", f"{asked}\n\n{orjson.dumps(listed).decode()}"),
     ]
-    await work.db.commit()  # A model may take a minute, and nothing has been written.
+    await work.release()
     return await extract(work.runtime, actor, shape, messages, "tool guide")
 
 
