@@ -26,23 +26,37 @@ from tests.support.people import ADMIN_EMAIL, PASSWORD, People
 from tests.support.processes import Processes
 from tests.support.scripted_model import ScriptedModel
 
-hypothesis.settings.register_profile("relevo", derandomize=True, deadline=None, database=None)
+hypothesis.settings.register_profile(
+    "relevo", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
 hypothesis.settings.load_profile("relevo")
 
 # A developer's own settings must not steer the tests.
-_SHARED_HOME = os.environ.get("RELEVO_TEST_HOME")
-for _name in [name for name in os.environ if name.startswith("RELEVO_") and name != "RELEVO_CACHE"]:
+for _name in {name for name in os.environ if name.startswith("RELEVO_")} - {"RELEVO_CACHE", "RELEVO_TEST_HOME"}:
     del os.environ[_name]
 
 
+def running_home(config):
+    """Starts the services unless they run already, and stops them when the tests end."""
+    if "RELEVO_TEST_HOME" not in os.environ:
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="relevo-tests-"))
+        stack.enter_context(services_running(Settings(home=home)))
+        os.environ["RELEVO_TEST_HOME"] = home
+    return Path(os.environ["RELEVO_TEST_HOME"])
+
+
+def pytest_xdist_setupnodes(config):
+    """Parallel test processes share one set of services."""
+    running_home(config)
+
+
 @pytest.fixture(scope="session")
-def services():
+def services(pytestconfig):
     """Settings that point at the four services."""
-    with ExitStack() as stack:
-        home = Path(_SHARED_HOME or stack.enter_context(tempfile.TemporaryDirectory(prefix="relevo-tests-")))
-        if not _SHARED_HOME:
-            stack.enter_context(services_running(Settings(home=home)))
-        yield Settings(_env_file=home / "local.env", home=home)
+    home = running_home(pytestconfig)
+    return Settings(_env_file=home / "local.env", home=home)
 
 
 @pytest.fixture(scope="session")
