@@ -18,6 +18,8 @@ type Props = {
   result: ResultFragment;
   /** Makes a link to its Excel file. Without it, only a result that came with a link offers one. */
   link?: () => Promise<string>;
+  /** The text beside it already has its totals, first rows and notes, as a reply with no model does. */
+  written?: boolean;
 };
 
 function ExcelButton({ link }: { link: () => Promise<string> }) {
@@ -45,7 +47,7 @@ function ExcelButton({ link }: { link: () => Promise<string> }) {
 }
 
 /** A tool's result: its totals, a chart if it is a series, its rows, and what the reader must know about them. */
-export function Result({ result, link }: Props) {
+export function Result({ result, link, written }: Props) {
   const t = useWords();
   const { yes, no } = useCommon();
   const { locale } = useFormat();
@@ -62,7 +64,8 @@ export function Result({ result, link }: Props) {
   );
   // A tool with nothing but totals has them again as its one row.
   const lists = columns.some(({ name }) => !totals.some((total) => total.column.name === name));
-  const folds = rows.length > FIRST_ROWS + 4;
+  const folds = written || rows.length > FIRST_ROWS + 4;
+  const brief = written && !unfolded;
   const excel = link ?? (excelUrl && (async () => excelUrl));
   return (
     <Stack component="figure" gap="sm" className={classes.result} aria-label={result.title}>
@@ -73,7 +76,7 @@ export function Result({ result, link }: Props) {
         </div>
         {excel && <ExcelButton link={excel} />}
       </Group>
-      {totals.length > 0 && (
+      {!brief && totals.length > 0 && (
         <dl className={classes.totals}>
           {totals.map(({ column, value }) => (
             <div key={column.name}>
@@ -84,7 +87,7 @@ export function Result({ result, link }: Props) {
         </dl>
       )}
       {result.isSeries && <SeriesChart result={result} writers={writers} />}
-      {lists && (
+      {!brief && lists && (
         <div className={classes.rows}>
           <DataTable
             grid
@@ -102,10 +105,10 @@ export function Result({ result, link }: Props) {
       )}
       {folds && (
         <Button variant="subtle" size="compact-sm" mx="auto" onClick={() => setUnfolded(!unfolded)}>
-          {unfolded ? t.fewer : t.unfold(rows.length - FIRST_ROWS)}
+          {unfolded ? t.fewer : written ? t.whole : t.unfold(rows.length - FIRST_ROWS)}
         </Button>
       )}
-      {result.notes.length > 0 && (
+      {!brief && result.notes.length > 0 && (
         <Text size="sm" c="dimmed" className={classes.notes}>
           <Info size={15} />
           {result.notes.join(" ")}

@@ -35,7 +35,8 @@ export function SeriesChart({ result, writers }: { result: ResultFragment; write
   const group = useId();
   const [chosen, choose] = useState<string>();
   const [dates, ...measures] = result.columns;
-  const measure = measures.find(({ name }) => name === chosen) ?? measures[0];
+  const measure =
+    measures.find(({ name }) => name === chosen) ?? measures.find(({ kind }) => kind === "decimal") ?? measures[0];
   const at = measure ? result.columns.indexOf(measure) : 0;
   const [writeDay, write] = [writers[0], writers[at]];
   if (!dates || !measure || !writeDay || !write) return null;

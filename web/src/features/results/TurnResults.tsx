@@ -25,7 +25,7 @@ export default function TurnResults({ turnId, toolsUsed, running }: TurnAddonPro
   if (!data) return <ErrorNote error={error} retry={refetch} />;
   return data.tablesOfTurns.map(({ id, table }) => (
     <div key={id} className={classes.card}>
-      <Result result={table} link={() => linkTo(id)} />
+      <Result result={table} written={data.turn.direct} link={() => linkTo(id)} />
     </div>
   ));
 }

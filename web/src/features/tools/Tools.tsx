@@ -1,4 +1,4 @@
-import { Anchor, Button, Text } from "@mantine/core";
+import { Anchor, Button, Group, Text } from "@mantine/core";
 import { Download, Pencil, Play, Plus, Upload, Wrench } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
@@ -38,25 +38,22 @@ export default function Tools() {
   const common = useCommon();
   const format = useFormat();
   const navigate = useNavigate();
-  const [named, setNamed] = useState("");
+  const [named, setNamed] = useState<string>();
   const [importing, setImporting] = useState(false);
   const [checking, setChecking] = useState(false);
-  const tools = usePages(ToolsQuery, { named }, (data) => data.sqlTools, { refetchInterval: checking && POLL_MS });
+  const tools = usePages(ToolsQuery, { named: named ?? "" }, (data) => data.sqlTools, {
+    refetchInterval: checking && POLL_MS,
+  });
   if (checking !== !!tools.data?.some((tool) => tool.pending)) setChecking(!checking);
   const actionsOf = useToolActions();
   const save = useExport();
-  const any = !!named || !!tools.data?.length;
+  const any = named !== undefined || !!tools.data?.length;
   return (
     <Page
       title={t.title}
       description={t.lead}
       actions={
         <>
-          {any && (
-            <Button variant="default" leftSection={<Download size={16} />} onClick={() => save.mutate(null)}>
-              {t.exportAll}
-            </Button>
-          )}
           <Button variant="default" leftSection={<Upload size={16} />} onClick={() => setImporting(true)}>
             {t.import}
           </Button>
@@ -66,7 +63,14 @@ export default function Tools() {
         </>
       }
     >
-      <SearchBox maw={360} onSearch={setNamed} />
+      {any && (
+        <Group gap="xs" justify="space-between" wrap="nowrap">
+          <SearchBox flex={1} maw={360} onSearch={setNamed} />
+          <Button variant="subtle" flex="none" leftSection={<Download size={16} />} onClick={() => save.mutate(null)}>
+            {t.exportAll}
+          </Button>
+        </Group>
+      )}
       <PagedTable
         label={t.title}
         pages={tools}

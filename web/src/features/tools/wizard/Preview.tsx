@@ -4,6 +4,7 @@ import { Result } from "@/features/results/Result";
 import { Empty, ErrorNote, Loading } from "@/ui/states";
 import type { PreviewQuery } from "../api.gen";
 import { CodeInput } from "../CodeInput";
+import { More } from "./parts";
 import { ProblemList } from "./StepNav";
 import type { Step } from "./steps";
 import classes from "./wizard.module.css";
@@ -34,10 +35,9 @@ export function Preview({ query, stale, title, go }: Props) {
       {!!seen?.problems.length && <ProblemList problems={seen.problems} go={go} />}
       {seen?.table && <Result result={{ ...seen.table, title }} />}
       {seen?.sql && (
-        <details className={classes.more}>
-          <summary>{t.showSql}</summary>
-          <CodeInput readOnly aria-label="SQL" rows={8} mt="xs" value={seen.sql} />
-        </details>
+        <More label={t.showSql}>
+          <CodeInput readOnly aria-label="SQL" rows={8} value={seen.sql} />
+        </More>
       )}
     </Stack>
   );

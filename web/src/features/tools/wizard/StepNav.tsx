@@ -1,4 +1,5 @@
 import { Anchor, Stack, Text, VisuallyHidden } from "@mantine/core";
+import { useViewportSize } from "@mantine/hooks";
 import { useEffect, useRef } from "react";
 import { type Problem, STEPS, type Step, stepOf } from "./steps";
 import classes from "./wizard.module.css";
@@ -10,10 +11,11 @@ type Props = Go & { current: Step; open: readonly Step[]; wrong: (Step | undefin
 export function StepNav({ current, open, wrong, go }: Props) {
   const t = useWords();
   const list = useRef<HTMLOListElement>(null);
+  const { width } = useViewportSize();
   useEffect(() => {
     const item = list.current?.children[STEPS.indexOf(current)] as HTMLElement | undefined;
-    list.current?.scrollTo({ left: (item?.offsetLeft ?? 0) - list.current.clientWidth / 3 });
-  }, [current]);
+    list.current?.scrollTo({ left: (item?.offsetLeft ?? 0) - width / 3 });
+  }, [current, width]);
   return (
     <nav aria-label={t.stepList}>
       <ol ref={list} className={classes.steps}>

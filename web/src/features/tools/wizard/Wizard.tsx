@@ -61,7 +61,8 @@ export function Wizard({ saved }: { saved?: ToolQuery }) {
 
   const hasRows = !!(definition.table || definition.query?.trim());
   const open: readonly Step[] = hasRows ? STEPS : STEPS.slice(0, definition.source ? 2 : 1);
-  const step = open.find((name) => name === search.get("step")) ?? (hasRows ? "table" : "source");
+  const [first] = useState(hasRows ? "table" : "source");
+  const step = open.find((name) => name === (search.get("step") ?? first)) ?? "source";
   const [before, after] = [STEPS[STEPS.indexOf(step) - 1], STEPS[STEPS.indexOf(step) + 1]];
 
   const live = { enabled: !!(settled.table || settled.query?.trim()), keepPrevious: true, staleTime: FRESH_MS };

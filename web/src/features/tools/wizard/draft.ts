@@ -10,7 +10,7 @@ type Kept = {
   definition: Definition;
   /** The columns of a list that became a summary, in case it turns back. */
   listed?: Column[];
-  /** When the server's draft, which these changes started from, was saved. */
+  /** The server's draft, as JSON, when these changes began. */
   since?: string;
 };
 
@@ -21,7 +21,8 @@ export function useDraft(tool: ToolFragment | undefined) {
   const { id } = useMe();
   const store = personal(id, tool ? `tool.${tool.name}` : "newTool");
   const text = store.useValue((value) => value);
-  const [saved, since] = [tool?.draft as Definition | undefined, tool?.updatedAt];
+  const saved = tool?.draft as Definition | undefined;
+  const since = saved && JSON.stringify(saved);
   const read = (text: string | null): Kept => (text ? JSON.parse(text) : { definition: saved ?? {}, since });
   const kept = useMemo(() => read(text), [text, saved, since]);
 
@@ -38,7 +39,7 @@ export function useDraft(tool: ToolFragment | undefined) {
       const fresh = await request(ToolQuery, { name });
       cache.setQueryData([ToolQuery, { name }], fresh);
       // What was typed meanwhile is still to be saved.
-      const later = store.get() === sent ? null : { ...read(store.get()), since: fresh.sqlTool.updatedAt };
+      const later = store.get() === sent ? null : { ...read(store.get()), since: JSON.stringify(fresh.sqlTool.draft) };
       store.set(null);
       personal(id, `tool.${name}`).set(later && JSON.stringify(later));
       onSaved(name);

@@ -174,13 +174,17 @@ export function ColumnInput({ catalogue, value, onChange, fits, allRows, label }
   );
 }
 
-export function More({ children }: { children: ReactNode }) {
+export function More({ label, children }: { label?: string; children: ReactNode }) {
+  const t = useWords();
+  const [open, setOpen] = useState(false);
   return (
-    <details className={classes.more}>
-      <summary>{useWords().more}</summary>
-      <Stack gap="xs" mt={6}>
-        {children}
-      </Stack>
+    <details className={classes.more} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{label ?? t.more}</summary>
+      {open && (
+        <Stack gap="xs" mt={6}>
+          {children}
+        </Stack>
+      )}
     </details>
   );
 }
