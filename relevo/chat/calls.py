@@ -49,6 +49,7 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
                 idempotency_key=f"{which.turn_id}:{which.step}:{which.index}",
                 offered=runtime.catalogue.assistants[waiting.assistant].tools,
                 scope=waiting.scope,
+                origin_id=which.turn_id,
             )
             outcome = await call_tool(work, await load_actor(work, waiting.person_id), call)
             content = orjson.dumps(outcome.result).decode()
