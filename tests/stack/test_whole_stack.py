@@ -16,9 +16,10 @@ from infra.stack.home import read_json
 from infra.stack.processes import Process
 from infra.stack.services.site import http_get
 from infra.storage import Storage
+from tests.actions.desk import decide, listed
 from tests.support.client import Api
 from tests.support.processes import Processes
-from tests.support.scripted_model import Gate, say
+from tests.support.scripted_model import Gate, call, say
 
 
 @pytest.fixture
@@ -90,9 +91,11 @@ async def test_the_stack_survives_being_killed_in_the_middle_of_an_answer(relevo
     assert now["services"]["postgres"]["pid"] != postgres.pid
 
     # Everything is killed while the model is halfway through an answer.
+    model.script(call("retire_document", document="FIN-POL-VIAJES"), say("It waits for you."))
     model.script(say("Half of ", Gate(), "nothing."), say("The whole ", "answer."))
     async with httpx2.AsyncClient(base_url=now["url"], timeout=90, trust_env=False) as http:
         token = (await http.post("/auth/login", json=started["administrator"])).json()["data"]["token"]
+        assert (await Api(None, http, token).post("/chat/send", {"message": "Retire the travel policy"})).json()["ok"]
         async with aclosing(Api(None, http, token).events("POST", "/chat/stream", {"message": "Hola"})) as events:
             seen = [await anext(events)]
             while seen[-1].kind != "delta":
@@ -117,6 +120,8 @@ async def test_the_stack_survives_being_killed_in_the_middle_of_an_answer(relevo
     async with httpx2.AsyncClient(base_url=restarted["url"], timeout=90, trust_env=False) as http:
         path = f"/chat/turns/{seen[0].data['turn_id']}/stream?after={seen[-1].id}"
         rest = [event async for event in Api(None, http, token).events("GET", path)]
+        (pending,) = await listed(Api(None, http, token), pending=True)
+        assert (await decide(Api(None, http, token), "apply", pending["id"]))["status"] == "APPLIED"
     assert (rest[0].kind, rest[-1].kind) == ("reset", "done")
     assert rest[-1].data["reply"].startswith("The whole answer.")
     assert "".join(event.data["content"] for event in rest if event.kind == "delta") == rest[-1].data["reply"]
