@@ -1,6 +1,9 @@
 """One OpenSearch node. Java is run directly: the stock script starts three more JVMs first."""
 
 import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
 
 from infra.stack.services.site import LOOPBACK, Prepared, Site, http_get
 
@@ -53,7 +56,8 @@ logger.node.level = info
 """
 
 
-def prepare(site: Site) -> Prepared:
+def prepare(site: Site, plugins: Sequence[Path] = ()) -> Prepared:
+    """`plugins` are zip files, as OpenSearch publishes them."""
     port = site.port("http")
     stock = site.prefix / "libexec/opensearch"
     (stock / "plugins").mkdir(exist_ok=True)
@@ -69,7 +73,7 @@ def prepare(site: Site) -> Prepared:
     command = [
         *("java", *JAVA_OPTIONS, f"-javaagent:{stock}/agent/opensearch-agent.jar"),
         f"-Djava.io.tmpdir={site.folder}/tmp",
-        f"-Dopensearch.path.home={stock}",
+        f"-Dopensearch.path.home={_home_with(plugins, site, stock) if plugins else stock}",
         f"-Dopensearch.path.conf={site.folder}/config",
         "-Dopensearch.distribution.type=tar",
         *("-cp", f"{stock}/lib/*", "org.opensearch.bootstrap.OpenSearch"),
@@ -77,3 +81,15 @@ def prepare(site: Site) -> Prepared:
     url = f"http://{LOOPBACK}:{port}"
     probe = f"{url}/_cluster/health?wait_for_no_initializing_shards=true&timeout=1s"
     return site.program(command, lambda: http_get(probe)[0] == 200, LC_ALL="C.UTF-8"), {"opensearch_url": url}
+
+
+def _home_with(plugins: Sequence[Path], site: Site, stock: Path) -> Path:
+    """OpenSearch loads plugins only from its home, and the stock one is shared by every installation."""
+    home = site.folder / "home"
+    home.mkdir()
+    for name in ("bin", "lib", "modules"):
+        (home / name).symlink_to(stock / name)
+    for plugin in plugins:
+        with zipfile.ZipFile(plugin) as files:
+            files.extractall(home / "plugins" / plugin.stem)
+    return home
