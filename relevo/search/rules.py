@@ -1,16 +1,18 @@
 """How rankings become one, and how a vector is packed for the index."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from infra.embeddings.embedder import Vector
+from infra.folding import folded
 
-WORDS_WEIGHT = 0.5
+WORDS_WEIGHT = 0.55
 # How many of the reranker's log-odds the whole range of the fused score is worth.
-FUSED_WEIGHT = 6
+FUSED_WEIGHT = 8
 
 
 def fuse(words: Mapping[str, float], meaning: Mapping[str, float]) -> dict[str, float]:
@@ -23,10 +25,19 @@ def fuse(words: Mapping[str, float], meaning: Mapping[str, float]) -> dict[str, 
     return dict(sorted(fused.items(), key=lambda item: -item[1]))
 
 
-def reranked(fused: Mapping[str, float], relevance: Mapping[str, float]) -> list[str]:
-    """Those that the reranker read come first. It and the first ranking err in different places, so both count."""
-    read = sorted(relevance, key=lambda id_: -(relevance[id_] + FUSED_WEIGHT * fused[id_]))
+def reranked(fused: Mapping[str, float], relevance: Mapping[str, float], quoting: Collection[str] = ()) -> list[str]:
+    """Those that the reranker read come first. It and the first ranking err in different places, so both count.
+
+    It was trained on questions and can overlook a bare word or reference, so those `quoting` the query lead.
+    """
+    read = sorted(relevance, key=lambda id_: (id_ not in quoting, -(relevance[id_] + FUSED_WEIGHT * fused[id_])))
     return [*read, *(id_ for id_ in fused if id_ not in relevance)]
+
+
+def quotes(text: str, query: str) -> bool:
+    """Whether it has the query word for word, whatever the case, accents and punctuation."""
+    held, wanted = (" ".join(re.findall(r"[^\W_]+", folded(part))) for part in (text, query))
+    return f" {wanted} " in f" {held} "
 
 
 def to_int8(vector: Vector) -> NDArray[np.int8]:

@@ -18,7 +18,7 @@ from relevo.runtime import Work
 
 RESULTS = 10
 MAX_RESULTS = 50
-RERANK_DEPTH = 20
+RERANK_DEPTH = 16
 MAX_QUERY_CHARACTERS = 2_000
 _MAX_CODE_WORDS = 4
 
@@ -136,7 +136,7 @@ async def readable_passages(work: Work, actor: Actor, ids: Collection[str]) -> s
 async def _best(work: Work, actor: Actor, query: str, limit: int, depth: int) -> list[Found]:
     # Imported here, so that commands that never search don't load numpy and the OpenSearch client.
     from infra.embeddings.reranker import relevance
-    from relevo.search.rules import reranked
+    from relevo.search.rules import quotes, reranked
 
     fused = await _rank(work, actor, query)
     loaded = await work.db.execute(_RANKED, {**reader(actor), "ids": list(fused), "limit": max(limit, depth)})
@@ -144,9 +144,10 @@ async def _best(work: Work, actor: Actor, query: str, limit: int, depth: int) ->
     texts = [row.pop("in_context") for row in rows.values()][:depth]
     scores = await relevance(work.runtime.settings, query, texts) if texts else None
     odds = dict(zip(rows, scores or (), strict=False))
+    quoting = {id_ for id_, text in zip(odds, texts, strict=False) if quotes(text, query)}
     return [
         Found(**rows[id_], url=_url(work, id_), relevance=round(1 / (1 + exp(-odds[id_])), 4) if id_ in odds else None)
-        for id_ in reranked({id_: fused[id_] for id_ in rows}, odds)[:limit]
+        for id_ in reranked({id_: fused[id_] for id_ in rows}, odds, quoting)[:limit]
     ]
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relevo.search.rules import from_stored, fuse, reranked, to_int8, to_stored
+from relevo.search.rules import from_stored, fuse, quotes, reranked, to_int8, to_stored
 
 scores = st.dictionaries(st.sampled_from("abcdefgh"), st.integers(0, 1000))
 
@@ -17,6 +17,11 @@ def test_the_reranker_overrules_the_first_ranking_only_when_it_is_sure():
     assert reranked(fused, {"a": -9.0, "b": -8.5}) == ["a", "b", "unread"]
     assert reranked(fused, {"a": -9.0, "b": 3.0}) == ["b", "a", "unread"]
     assert reranked(fused, {}) == list(fused)
+
+
+def test_a_passage_that_has_the_query_word_for_word_leads():
+    assert quotes("Va al CAMIÓN (ref. 36).", "camion ref 36") and not quotes("Va al camión, ref. 365.", "ref 36")
+    assert reranked({"a": 1.0, "b": 0.5}, {"a": 5.0, "b": -9.0}, quoting={"b"}) == ["b", "a"]
 
 
 @given(scores, scores)

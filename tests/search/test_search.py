@@ -1,14 +1,20 @@
+import asyncio
 import json
+import os
 import re
+import threading
 
 import pytest
 
+from infra.embeddings import reranker
+from infra.embeddings.local_model import LocalModel
 from infra.errors import Invalid, Unavailable
 from relevo.demo.service import load_demo
 from relevo.documents import library
 from relevo.documents.access import PASSAGES, index_filter
 from relevo.documents.jobs import list_jobs
 from relevo.search.hybrid import rank
+from relevo.search.index import open_index
 from relevo.search.service import fetch
 from relevo.tools.gate import Call, call_tool
 from tests.documents.shelf import markdown
@@ -59,6 +65,43 @@ async def test_permissions_are_inside_both_legs(shelf, people, worker):
     assert await shelf.codes("sueldos", outsider) == ["B"]
     assert await shelf.codes("sueldos", await people.add("chat.use")) == []
     assert (await tool(shelf, "fetch", outsider, id=visible.id)).result["error"] == "not_found"
+
+
+async def test_the_meaning_leg_finds_the_few_allowed_passages_among_many_nearer_ones(shelf, people, worker):
+    assert (await open_index(shelf.runtime, PASSAGES)).knn == ("TEST_EXPECTS_KNN" in os.environ)
+    await shelf.area("rrhh")
+    await shelf.load(markdown("A", "".join(f"## {n}\n\nEl camión {n} se retrasa.\n\n" for n in range(70)), area="rrhh"))
+    await shelf.load(markdown("B", "La furgoneta llega tarde."))
+    assert await shelf.codes("lorry delayed", await people.add()) == ["B"]
+
+
+async def test_reranking_can_be_declined_and_is_skipped_only_under_overload(shelf, worker, api, monkeypatch):
+    async def search(rerank=True):
+        query = 'query($r: Boolean!) { search(query: "¿A qué hora abre el muelle?", rerank: $r) { code relevance } }'
+        return (await api.graphql(query, r=rerank))["search"]
+
+    await shelf.load(markdown("A", "El muelle abre a las seis."))
+    await shelf.load(markdown("B", "La contraseña tiene catorce letras."))
+    answer, other = await search()
+    assert answer["code"] == "A" and answer["relevance"] > 0.9 and other["relevance"] < 0.05
+    plain = [{"code": code, "relevance": None} for code in "AB"]
+    assert await search(rerank=False) == plain
+
+    run, loop, entered, released = LocalModel.run, asyncio.get_running_loop(), asyncio.Event(), threading.Event()
+
+    def held(self, text, question=None):
+        if question:
+            loop.call_soon_threadsafe(entered.set)
+            released.wait(30)
+        return run(self, text, question)
+
+    monkeypatch.setattr(LocalModel, "run", held)
+    monkeypatch.setattr(reranker, "MAX_WAITING", 1)
+    first = asyncio.create_task(search())
+    await entered.wait()
+    assert await search() == plain
+    released.set()
+    assert await first == await search() == [answer, other]
 
 
 async def test_the_tools_give_passages_then_their_section_with_sources(shelf, worker):
