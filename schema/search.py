@@ -16,7 +16,9 @@ class Passage:
     page: int | None
     text: str
     url: str
-    relevance: float | None = strawberry.field(description="From 0 to 1, by the reranker. Null if it did not read it.")
+    relevance: float | None = strawberry.field(
+        description="The reranker's score, from 0 to 1, or null if it did not read it. Good answers can score low."
+    )
 
 
 @strawberry.type
