@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import IO
 from uuid import UUID, uuid4
 
-from sqlalchemy import Select, delete, func, insert, select
+from sqlalchemy import Select, Text, cast, func, insert, select, update
 
 from infra.errors import Invalid, NotFound, RateLimited, TooLarge
-from relevo.attachments.tables import FILES, Attachment, AttachmentPage
+from relevo.attachments.tables import Attachment, AttachmentPage
 from relevo.chat.assistant import CHAT_USE
+from relevo.chat.tables import Conversation, Turn, TurnEntry
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime, Work
 
@@ -20,6 +21,8 @@ MAX_BYTES = 10 * 2**20
 MAX_PER_MESSAGE = 5
 MAX_PER_PERSON = 30
 LIFE = timedelta(minutes=30)
+
+_ERASED = {"ok": False, "content": '{"error":"withheld","message":"The attachment is gone."}'}
 
 
 def _alive(actor: Actor, now: datetime) -> Select[Attachment]:
@@ -94,13 +97,31 @@ async def use(work: Work, actor: Actor, ids: Sequence[UUID]) -> list[Attachment]
 
 
 async def detach(work: Work, actor: Actor, id: UUID) -> None:
-    attachment = await get_attachment(work, actor, id)
-    await work.db.delete(attachment)
-    work.after_commit.append(lambda: work.runtime.storage.delete(attachment.key))
+    await _erase(work, await get_attachment(work, actor, id))
 
 
 async def expire_attachments(work: Work, now: datetime) -> int:
-    old = select(Attachment.id).where(Attachment.used_at <= now - LIFE).limit(200).with_for_update(skip_locked=True)
-    ids = (await work.db.scalars(delete(Attachment).where(Attachment.id.in_(old)).returning(Attachment.id))).all()
-    await work.runtime.storage.delete(*(f"{FILES}{id_}" for id_ in ids))
-    return len(ids)
+    old = select(Attachment).where(Attachment.used_at <= now - LIFE).limit(50).with_for_update(skip_locked=True)
+    expired = (await work.db.scalars(old)).all()
+    for attachment in expired:
+        await _erase(work, attachment)
+    return len(expired)
+
+
+async def _erase(work: Work, attachment: Attachment) -> None:
+    """The file, its pages, and the copies of them that turns keep as tool results."""
+    conversations = select(Conversation.id).where(Conversation.person_id == attachment.person_id)
+    sent_in = select(Turn.conversation_id).where(
+        Turn.conversation_id.in_(conversations), Turn.attachments.contains([{"id": str(attachment.id)}])
+    )
+    await work.db.execute(
+        update(TurnEntry)
+        .where(
+            TurnEntry.turn_id.in_(select(Turn.id).where(Turn.conversation_id.in_(sent_in.correlate(None)))),
+            cast(TurnEntry.data["sources"], Text).contains(attachment.id.hex),
+        )
+        .values(data=_ERASED),
+        execution_options={"synchronize_session": False},
+    )
+    await work.db.delete(attachment)
+    await work.runtime.storage.delete(attachment.key)

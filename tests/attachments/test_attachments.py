@@ -4,12 +4,13 @@ from uuid import UUID
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from infra.errors import Invalid
 from relevo.attachments.rules import best_excerpts, page_numbers
 from relevo.attachments.service import LIFE, alive
 from relevo.attachments.tables import Attachment
+from relevo.chat.tables import TurnEntry
 from relevo.housekeeping import expire
 from tests.support.files import pdf, scan
 from tests.support.scripted_model import call, say
@@ -63,6 +64,8 @@ async def test_the_model_reads_and_cites_an_attachment_until_it_expires(
     assert "expired" in model.requests[-1]["messages"][-1]["content"]
     assert await expire(runtime, "attachments", datetime.now(UTC)) == 1
     assert await runtime.storage.written() == {}
+    async with runtime.work() as work:
+        assert "zarzamora" not in str(list(await work.db.scalars(select(TurnEntry.data))))
 
 
 async def test_with_no_model_the_best_page_is_quoted(api, worker):
