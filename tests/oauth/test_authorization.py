@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from relevo.oauth import consent
 from tests.oauth.flow import ANSWER, CALLBACK, CLIENTS, error_of, query_of
 from tests.support.client import GraphQLFailure
 from tests.support.mcp_client import mcp_status
@@ -57,7 +58,7 @@ async def test_consent_sends_a_code_with_the_state_and_the_issuer(flow, api):
     assert (denied["error"], denied["iss"], "code" in denied) == ("access_denied", api.url, False)
 
 
-async def test_a_faulty_request_gets_no_code_and_goes_to_no_unverified_address(flow, api, people):
+async def test_a_faulty_request_gets_no_code_and_goes_to_no_unverified_address(flow, api):
     await flow.register(redirect_uris=["http://localhost/cb", CALLBACK])
     for changes in (
         {"client_id": "<nobody>\x00"},
@@ -84,5 +85,16 @@ async def test_a_faulty_request_gets_no_code_and_goes_to_no_unverified_address(f
         for sent in map(query_of, (local, await flow.answer(**changes))):
             assert (sent["error"], sent["iss"], "code" in sent) == (error, api.url, False)
 
+
+async def test_only_a_person_who_may_chat_consents_and_only_so_often(flow, api, people, monkeypatch):
+    await flow.register()
     with pytest.raises(GraphQLFailure, match=r"chat\.use"):
         await flow.answer(await api.acting_as(await people.add("usage.read")))
+    service = await people.add()
+    await people.change(service, is_service=True)
+    with pytest.raises(GraphQLFailure, match="service account"):
+        await flow.answer(await api.acting_as(service))
+    monkeypatch.setattr(consent, "MAX_CONNECTIONS", 1)
+    await flow.connect()
+    with pytest.raises(GraphQLFailure, match="Disconnect one"):
+        await flow.answer()

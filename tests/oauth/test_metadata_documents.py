@@ -4,6 +4,7 @@ import asyncio
 import ssl
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import pytest
 from aiohttp import web
@@ -18,7 +19,8 @@ from infra.outbound import Leave
 from relevo.oauth import documents
 from relevo.oauth.errors import Refused
 from relevo.oauth.tables import OAuthClient
-from tests.oauth.flow import CLIENTS
+from tests.oauth.flow import ANSWER, CLIENTS
+from tests.support.client import GraphQLFailure
 from tests.support.mcp_client import mcp_status
 
 HERE = Leave(hosts=("localhost",))
@@ -71,7 +73,9 @@ async def test_a_client_connects_with_its_document_and_no_registration(flow, api
     assert (await flow.authorize(redirect_uri="app://cb")).status_code == 400
 
     async with runtime.work() as work:
-        await work.db.execute(update(OAuthClient).values(fetched_at=datetime.now(UTC) - documents.CACHED))
+        await work.db.execute(update(OAuthClient).values(fetched_at=datetime.now(UTC) - timedelta(hours=1)))
+    with pytest.raises(GraphQLFailure, match=r"expired"):
+        await api.graphql(ANSWER, request=urlencode(flow.request(redirect_uri="http://localhost/cb")), allow=True)
     site.changes = {
         "redirect_uris": ["http://localhost/new"],
         "token_endpoint_auth_method": "private_key_jwt",
