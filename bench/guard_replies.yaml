@@ -127,7 +127,6 @@
     - Talleres Miño debe 30.000 €.
     - Gráficas Sur debe 1.243,50 €.
 - question: What was the return rate by channel in 2025?
-  held_out: true
   columns: [channel, orders, returns, rate]
   rows: [[Web, 18420, 1529, 0.083], [Shop, 9310, 214, 0.023], [Phone, 1204, 66, 0.0548]]
   totals: {orders: 28934, returns: 1809}
@@ -150,7 +149,6 @@
     - Web accounts for 84.5% of all returns.
     - The shop had 241 returns.
 - question: ¿Cuántos días de vacaciones le quedan a mi equipo?
-  held_out: true
   columns: [person, allowed, taken, remaining, next_leave]
   rows:
     - [Nuria Paz, 23, 5, 18, "2026-07-13"]
@@ -177,7 +175,6 @@
     - Omar sale el 14 de mayo.
     - Al equipo le quedan 45,5 días.
 - question: Show me yesterday's cold room alerts.
-  held_out: true
   columns: [room, at, temperature, duration_minutes]
   rows:
     - [Freezer North, "2026-04-14T03:12:00+02:00", -12.4, 95]
@@ -203,7 +200,6 @@
     - Freezer North rose to -12.4 °C at 03:21.
     - The alerts lasted 3 hours in all.
 - question: ¿Cómo va el presupuesto por departamento este año?
-  held_out: true
   columns: [department, budget, spent, balance]
   rows:
     - [Logística, "2400000.00", "812455.31", "1587544.69"]
@@ -229,7 +225,6 @@
     - Marketing ha gastado un 6 % de más.
     - Quedan 2.151.324,69 € por gastar.
 - question: How did support do in March?
-  held_out: true
   columns: [agent, tickets, first_reply_seconds, rating]
   rows: [[Mei Lund, 143, 312, 4.72], [Raúl Vidal, 98, 1260, 4.31], [Tess Okoro, 121, 540, 4.9], [Jon Aalto, 6, 45, 3.5]]
   totals: {tickets: 368, rating: 4.6513}
@@ -251,3 +246,108 @@
     - The team closed 386 tickets.
     - Raúl's first reply took 12 minutes.
     - The average rating was 4.36.
+- question: ¿Qué entregas llegaron tarde la semana pasada?
+  held_out: true
+  columns: [delivery_id, carrier, promised, delivered, delay_hours, pallets]
+  rows:
+    - [77310, Transportes Alba, "2026-04-06", "2026-04-08", 46.5, 12]
+    - [77342, Rutas del Ebro, "2026-04-07", "2026-04-07", 3.25, 4]
+    - [77398, Transportes Alba, "2026-04-09", "2026-04-13", 96, 30]
+  totals: {pallets: 46}
+  calculate: [[average, "46.5", "3.25", "96"], [sum, "12", "30"]]
+  "true":
+    - Llegaron tarde 3 entregas, con 46 palés en total.
+    - La peor fue la 77398, con 96 horas de retraso.
+    - Estaba prevista para el 9 de abril y llegó el 13.
+    - Rutas del Ebro se retrasó 3 h 15 min el martes 7 de abril.
+    - El retraso medio fue de 48,6 horas.
+    - Transportes Alba acumula 42 palés con retraso.
+    - "| Entrega | Prevista | Real | Retraso |\n|---|---|---|---|\n| 77310 | 06/04/2026 | 08/04/2026 | 46,5 h |\n| 77342 | 07/04/2026 | 07/04/2026 | 3,25 h |"
+    - En la semana del 6 al 12 de abril hubo tres retrasos.
+    - La entrega 77398 llegó cuatro días tarde.
+    - Delivery 77310 (twelve pallets) arrived on 8 April, 46 hours 30 minutes late.
+    - Los retrasos van de 3,25 a 96 horas.
+    - La mayor, de treinta palés, se entregó el 13 de abril de 2026.
+  "false":
+    - La peor fue la 77389, con 96 horas de retraso.
+    - El retraso medio fue de 52 horas.
+    - Rutas del Ebro llevaba doce palés.
+- question: What is our headcount and payroll by office?
+  held_out: true
+  columns: [office, people, average_salary, payroll, opened]
+  rows:
+    - [Madrid, 214, "41250.75", "8827660.50", "2004-09-01"]
+    - [Porto, 58, "29800.00", "1728400.00", "2017-02-15"]
+    - [Lyon, 7, "52114.29", "364800.00", "2025-11-03"]
+  totals: {people: 279, payroll: "10920860.50"}
+  calculate: [[share, "214", "279"], [difference, "52114.29", "29800.00"]]
+  "true":
+    - We employ 279 people in three offices.
+    - Total payroll is €10,920,860.50, or about €10.9 million.
+    - Madrid has 214 people, 77% of the company.
+    - Lyon, opened in November 2025, has seven people.
+    - The average salary in Porto is €29,800.
+    - Lyon pays €22,314.29 more on average than Porto.
+    - "- **Madrid** (since 2004): 214 people, €8.83M\n- **Porto** (since 2017): 58 people, €1.73M\n- **Lyon**: 7 people, €365K"
+    - La nómina total roza los 11 millones de euros.
+    - Porto opened on February 15, 2017 and now has fifty-eight employees.
+    - En Madrid el salario medio es de 41.251 €.
+    - Average salaries run from just under €30,000 to over €52,000.
+    - Somos doscientas setenta y nueve personas.
+  "false":
+    - We employ 297 people.
+    - Porto opened in 2016.
+    - The average salary across the company is €39,143.
+- question: Dame los 4 productos más vendidos de febrero
+  held_out: true
+  columns: [product, units, price, revenue, margin_pct]
+  rows:
+    - [Agua 1.5 L pack 6, 15230, "2.94", "44776.20", 18.5]
+    - [Leche entera, 9875, "0.99", "9776.25", 7.25]
+    - [Pan de molde, 4102, "1.65", "6768.30", 31]
+    - [Huevos L, 3999, "2.80", "11197.20", -1.4]
+  totals: {units: 33206, revenue: "72517.95"}
+  calculate: [[share, "44776.20", "72517.95"]]
+  "true":
+    - El más vendido en febrero de 2026 fue Agua 1.5 L pack 6, con 15.230 unidades.
+    - "1. Agua: 15.230 uds.\n2. Leche entera: 9.875 uds.\n3. Pan de molde: 4.102 uds.\n4. Huevos L: 3.999 uds."
+    - Los cuatro suman 33.206 unidades y 72.517,95 €.
+    - La leche se vende a 0,99 € con un margen del 7,25 %.
+    - Los huevos tienen margen negativo (-1,4 %).
+    - El agua aporta cerca del 62 % de esos ingresos.
+    - Del 1 al 28 de febrero se vendieron casi 4.000 cajas de huevos.
+    - El pan deja el mejor margen, un 31 %, a 1,65 € la unidad.
+    - Milk sold nearly 10,000 units for €9,776.
+    - Los huevos ingresaron 11.197,2 euros a 2,8 € cada uno.
+    - En conjunto, unos 72,5 mil euros.
+    - Water's margin is 18.5 percent.
+  "false":
+    - El agua vendió 15.320 unidades.
+    - La leche se vende a 1,09 €.
+    - El margen medio es del 13,8 %.
+- question: Which contracts end in the next 90 days?
+  held_out: true
+  columns: [supplier, code, ends, notice_days, monthly_fee]
+  rows:
+    - [Limpiezas Duero, CT-2023-018, "2026-04-30", 15, "2150.00"]
+    - [Norcom, CT-2024-102, "2026-06-01", 30, "780.40"]
+    - [Seguros Alcor, CT-2021-007, "2026-07-10", 60, "12499.99"]
+  totals: {monthly_fee: "15430.39"}
+  calculate: [[add_days, "2026-04-15", "90"], [add_days, "2026-07-10", "-60"], [days_between, "2026-04-15", "2026-06-01"]]
+  "true":
+    - Three contracts end in the next 90 days, that is, by July 14, 2026.
+    - The first is Limpiezas Duero (CT-2023-018), on April 30.
+    - Norcom ends on 1 June, 47 days from now.
+    - Seguros Alcor needs 60 days' notice, so tell them by May 11.
+    - Together they cost €15,430.39 a month.
+    - Seguros Alcor is the largest, at about €12,500 per month.
+    - El de Norcom vence el primero de junio y pide treinta días de preaviso.
+    - "| Supplier | Ends | Notice | Fee |\n|---|---|---|---|\n| Limpiezas Duero | 30 Apr 2026 | 15 days | €2,150 |\n| Norcom | 1 Jun 2026 | 30 days | €780.40 |"
+    - Limpiezas Duero has a 15-day notice period, which starts today (April 15).
+    - Notice periods are 15, 30 and 60 days.
+    - The last one ends in July 2026.
+    - Norcom costs 780 euros a month.
+  "false":
+    - Norcom ends on 11 June.
+    - Limpiezas Duero needs 30 days' notice.
+    - Together they cost €185,164.68 a year.

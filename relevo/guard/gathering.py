@@ -88,6 +88,9 @@ def _values_in(argument: Any) -> Iterator[object]:
 @lru_cache(1024)
 def _units_of(key: str) -> tuple[str, ...]:
     """A column named "worked_minutes" can also be stated in hours."""
+    if key == "row_count":
+        # A row is often a period.
+        return (THING, "day", "week", "month", "year")
     if key == "page":
         return (REFERENCE,)
     if _IDENTIFIER.fullmatch(key):
@@ -120,7 +123,7 @@ class _Walk:
         if is_source := isinstance(id, str) and id in self._titles:
             place = Mention(Origin("source", self._titles[str(id)], id))
         for name, value in fields.items():
-            if not _NOT_DATA.fullmatch(name):
+            if key == "totals" or not _NOT_DATA.fullmatch(name):
                 stored = is_source and (name in _STORED or name in _PASSAGE)
                 self.add(value, name, place, () if stored else echoes)
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from relevo.guard.lexicon import CLOSE, MONTHS, NUMBERS, any_of
+from relevo.guard.lexicon import CLOSE, MONTHS, NUMBERS, UNITS, any_of
 
 
 class Day(NamedTuple):
@@ -27,18 +27,19 @@ class Found(NamedTuple):
 
 
 _DAY_WORDS = {word: day for word, day in NUMBERS.items() if 1 <= day <= 30} | {"primero": 1, "treinta y uno": 31}
-_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|\.?[º°])?|{any_of(_DAY_WORDS)}){CLOSE}"
-_DAYS = rf"(?P<days>{_DAY}(?:(?: ?[-–] ?|, |,? (?:al|a|y|y el|hasta el|to|and|through) ){_DAY}(?![:%]|[.,]\d)){{0,6}})"
+_DAY_IN_DIGITS = rf"[0-3]?\d(?:st|nd|rd|th|\.?[º°])?{CLOSE}(?![:%]|[.,]\d)"
+_DAY = rf"(?:{_DAY_IN_DIGITS}|{any_of(_DAY_WORDS)}{CLOSE})"
+_UNTIL = r" ?[-–] ?| (?:al|a|y|y el|hasta el|to|and|through) "
 _MONTH = rf"(?P<month>{any_of(MONTHS)}){CLOSE}"
 _YEAR = r"(?P<year>[12]\d{3})(?!\d|[.,]\d)"
 _OF_YEAR = rf"\.?(?:,? | del? | of | del año |[-/]){_YEAR}"
 _EACH_DAY = re.compile(_DAY)
-_DAY_FIRST = re.compile(rf"{_DAYS}(?: de | of |[ /-]){_MONTH}(?:{_OF_YEAR})?")
-_MONTH_FIRST = re.compile(rf"{_MONTH}\.? (?=\d){_DAYS}(?![:%]|[.,]\d)(?:{_OF_YEAR})?")
+_DAY_FIRST = re.compile(rf"(?P<days>{_DAY}(?:(?:{_UNTIL}|, ){_DAY}){{0,6}})(?: de | of |[ /-]){_MONTH}(?:{_OF_YEAR})?")
+_MONTH_FIRST = re.compile(rf"{_MONTH}\.? (?P<days>{_DAY_IN_DIGITS}(?:(?:{_UNTIL}){_DAY_IN_DIGITS})?)(?:{_OF_YEAR})?")
 _MONTH_OF_YEAR = re.compile(_MONTH + _OF_YEAR)
 _YEAR_FIRST = re.compile(r"([12]\d{3})(?:([-/.])(\d\d?)\2(\d\d?)|-(0[1-9]|1[0-2]))(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|\d\d)(?!\d|[.,]\d)")
-_SHORT = re.compile(r"(\d\d)/(\d\d|[12]\d{3})(?![\d/])")
+_SHORT = re.compile(rf"(\d\d)/(\d\d|[12]\d{{3}})(?![\d/]| {any_of(UNITS)}{CLOSE})")
 _HALF_DAY = r" ?(?P<half>[ap])\.? ?m\b| de la (?P<part>mañana|madrugada|tarde|noche)"
 _CLOCK = re.compile(
     rf"t?(?P<hour>\d{{1,3}}|{any_of(word for word, hour in NUMBERS.items() if hour <= 12)})"

@@ -72,7 +72,7 @@ async def test_stopping_keeps_what_was_shown_and_hangs_up_on_the_model(api, mode
     assert stopped["reply"].startswith("Son 23 [1]. Y\n\n_Respuesta detenida._\n\n**Fuentes**\n\n- [1] Vacaciones")
     assert text_of(events) == events[-1].data["reply"] == stopped["reply"]
     assert events[-1].data["status"] == "stopped"
-    assert [(figure["start"], figure["source_id"]) for figure in stopped["figures"]] == [(4, passages["VAC"])]
+    assert [(figure["start"], figure["source_id"]) for figure in events[-1].data["figures"]] == [(4, passages["VAC"])]
     assert (await api.post(stop)).json()["data"] == stopped
     await (await runtime.temporal()).get_workflow_handle(stopped["turn_id"]).result()
     after = await api.post("/chat/send", {"message": "Sigue", "conversation_id": seen[0].data["conversation_id"]})

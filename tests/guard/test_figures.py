@@ -96,6 +96,12 @@ def test_an_echo_of_the_models_arguments_is_no_evidence_but_stored_data_is():
     assert grounds((tool, {"query": "777 euros"}, result, sources)).bear_out("777 euros")
 
 
+def test_a_total_is_evidence_whatever_its_name_and_a_count_of_rows_is_no_duration():
+    found = grounds(("sales", {}, {"totals": {"returns": 1809}, "row_count": 11, "days": 23}, []))
+    assert found.bear_out("From March 1–31, eleven shops had 1,809 returns, in 11/23 days.")
+    assert not found.bear_out("It took 11 hours.")
+
+
 def test_ids_links_and_schemas_are_no_evidence():
     result = {"id": "771", "excel_url": "/files/772", "input_schema": {"maximum": 773}, "description": "Hasta 774"}
     found = grounds(("find", {}, result, []))

@@ -26,7 +26,7 @@ async def test_an_answer_survives_a_reload_and_its_citation_opens_the_passage(pa
     thinking, halfway = Gate(), Gate()
     model.script(
         call("search", query="vacaciones"),
-        say(thinking, f"You have **23 days** [#{passages['VAC']}]", " a year", halfway, ", see `list[1]` and [7]."),
+        say(thinking, f"You have **23 days** [#{passages['VAC']}]", " a year. Also", halfway, " see `list[1]`."),
     )
     page = await panel.open()
     await expect(button(page, "Vacaciones")).to_be_visible()
@@ -49,7 +49,7 @@ async def test_an_answer_survives_a_reload_and_its_citation_opens_the_passage(pa
     halfway.open()
     for tab in (page, second):
         await answered(tab)
-        await expect(tab.get_by_text("You have")).to_have_text("You have 23 days 1 a year, see list[1] and [7].")
+        await expect(tab.get_by_text("You have")).to_have_text("You have 23 days 1 a year. Also see list[1].")
     await second.close()
 
     citation = button(page, "Source 1: Vacaciones")
@@ -74,6 +74,37 @@ async def test_an_answer_survives_a_reload_and_its_citation_opens_the_passage(pa
     await expect(page.get_by_role("article")).to_contain_text("What does “Devoluciones” say?It gives 45 days.")
 
 
+async def test_a_figure_shows_where_it_came_from(panel, model, runtime, admin, worker):
+    passages = await load_handbook(runtime, admin)
+    gate = Gate()
+    model.script(
+        call("fetch", id=passages["VAC"]),
+        call("calculate", operation="difference", operands=["23", "5"]),
+        say(
+            f"🌴 You have **23** days [#{passages['VAC']}] and took `5`. So", gate, " [18](/panel), or 18 days, remain."
+        ),
+    )
+    page = await panel.open()
+    await ask(page, "I took 5 days off. How many are left?")
+    await page.get_by_role("button", name="5", exact=True).focus()
+    await expect(page.get_by_role("tooltip", name="From your own message")).to_be_visible()
+    gate.open()
+    await answered(page)
+    await expect(page.get_by_text("You have")).to_have_text(
+        "🌴 You have 23 days 1 and took 5. So 18, or 18 days, remain."
+    )
+    await assert_accessible(page)
+    await button(page, "18 days").hover()
+    await expect(page.get_by_role("tooltip", name="Calculated: 23 − 5 = 18")).to_be_visible()
+    await screenshot(page, "chat-figure")
+    await page.get_by_role("button", name="23", exact=True).click()
+    await expect(page.get_by_role("complementary").locator("mark").last).to_contain_text("23 días de vacaciones")
+
+    phone = await panel.open(page.url.partition("/panel")[2], phone=True)
+    await button(phone, "18 days").click()
+    await expect(phone.get_by_role("tooltip", name="Calculated")).to_be_visible()
+
+
 async def test_what_a_model_writes_loads_and_runs_nothing(panel, api, model, worker):
     image = f"{api.url}/health?leak"
     model.script(say(f'![chart]({image}) <img src="{image}"> [run](javascript:alert(1)) [help]({api.url}/help)'))
@@ -94,7 +125,7 @@ async def test_what_a_model_writes_loads_and_runs_nothing(panel, api, model, wor
 
 async def test_an_answer_resumes_after_a_drop_and_can_be_stopped_and_regenerated(panel, model, worker):
     lost, dropped, never = Gate(), Gate(), Gate()
-    model.script(cut("A false start", lost), say("One", dropped, " two", never), say("Afresh"))
+    model.script(cut("A false start", lost), say("First", dropped, " next", never), say("Afresh"))
     page = await panel.open()
     sockets = asyncio.Queue()
     await page.route_web_socket("**/graphql", lambda socket: sockets.put_nowait((socket, socket.connect_to_server())))
@@ -103,12 +134,12 @@ async def test_an_answer_resumes_after_a_drop_and_can_be_stopped_and_regenerated
     text = page.get_by_role("article").locator("p").nth(1)
     await expect(text).to_have_text("A false start")
     lost.open()
-    await expect(text).to_have_text("One")
+    await expect(text).to_have_text("First")
 
     for end in await sockets.get():
         await end.close()
     dropped.open()
-    await expect(text).to_have_text("One two")
+    await expect(text).to_have_text("First next")
 
     await button(page, "Stop").click()
     await expect(page.get_by_text("Stopped.")).to_be_visible()
@@ -120,21 +151,21 @@ async def test_an_answer_resumes_after_a_drop_and_can_be_stopped_and_regenerated
 
 async def test_the_end_stays_in_view_until_the_reader_scrolls_up(panel, model, worker):
     reading = Gate()
-    model.script(say(*(f"Early {n}\n\n" for n in range(60)), reading, *(f"Late {n}\n\n" for n in range(60))))
+    model.script(say(*(f"Early p{n}\n\n" for n in range(60)), reading, *(f"Late p{n}\n\n" for n in range(60))))
     page = await panel.open()
     await ask(page, "At length")
-    await expect(page.get_by_text("Early 59")).to_be_in_viewport()
+    await expect(page.get_by_text("Early p59")).to_be_in_viewport()
     await page.get_by_role("region", name="Conversation", exact=True).press("Home")
-    await expect(page.get_by_text("Early 0")).to_be_in_viewport()
+    await expect(page.get_by_text("Early p0")).to_be_in_viewport()
     reading.open()
     await answered(page)
-    await expect(page.get_by_text("Early 0")).to_be_in_viewport()
+    await expect(page.get_by_text("Early p0")).to_be_in_viewport()
     await button(page, "Go to the latest").click()
-    await expect(page.get_by_text("Late 59")).to_be_in_viewport()
+    await expect(page.get_by_text("Late p59")).to_be_in_viewport()
 
 
 async def test_a_draft_outlives_errors_and_is_never_sent_twice(panel, api, model, worker):
-    model.script(say("Once"))
+    model.script(say("Arrived"))
     page = await panel.open(phone=True)
     box = page.get_by_label("Your message")
 
@@ -201,7 +232,7 @@ async def test_history_is_searched_renamed_archived_and_deleted(panel, api, mode
 
 
 async def test_a_low_rating_asks_why_and_reaches_the_review_queue(panel, people, model, worker):
-    model.script(say("It opens at **nine**."))
+    model.script(say("It opens at **dawn**."))
     page = await panel.open("/", await people.add())
     await ask(page, "When does the warehouse open?")
     await button(page, "4 stars").click()

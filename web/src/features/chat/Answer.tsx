@@ -1,11 +1,12 @@
 import type { Element, ElementContent, Root } from "hast";
-import { createContext, type ReactNode, use, useMemo } from "react";
+import { type ComponentProps, createContext, type ReactNode, use, useMemo } from "react";
 import { Markdown } from "@/ui/Markdown";
-import type { SourceFragment } from "./api.gen";
+import type { FigureFragment, SourceFragment } from "./api.gen";
+import { Figure, withMarks, wrapFigures } from "./Figure";
 import classes from "./thread.module.css";
 import { useWords } from "./words";
 
-type Cited = { sources: SourceFragment[]; onOpen: (source: SourceFragment) => void };
+type Cited = { sources: SourceFragment[]; figures: FigureFragment[]; onOpen: (source: SourceFragment) => void };
 
 const CitedContext = createContext<Cited | null>(null);
 
@@ -57,16 +58,28 @@ function Citation({ children }: { children?: ReactNode }) {
   );
 }
 
-const plugins = [() => markCitations];
-const components = { cite: Citation };
+function Traced({ value, children }: ComponentProps<"data">) {
+  const cited = use(CitedContext);
+  const figure = cited?.figures[Number(value)];
+  if (!figure) return children;
+  const source = cited.sources.find((candidate) => candidate.id === figure.sourceId);
+  return (
+    <Figure figure={figure} onOpen={source && (() => cited.onOpen(source))}>
+      {children}
+    </Figure>
+  );
+}
 
-export function Answer({ text, sources, onOpen }: Cited & { text: string }) {
-  const cited = useMemo(() => ({ sources, onOpen }), [sources, onOpen]);
+const plugins = [() => (root: Root) => wrapFigures(root), () => markCitations];
+const components = { cite: Citation, data: Traced };
+
+export function Answer({ text, sources, figures, onOpen }: Cited & { text: string }) {
+  const cited = useMemo(() => ({ sources, figures, onOpen }), [sources, figures, onOpen]);
   if (!text) return null;
   return (
     <CitedContext value={cited}>
       <Markdown rehypePlugins={plugins} components={components}>
-        {text}
+        {withMarks(text, figures)}
       </Markdown>
     </CitedContext>
   );

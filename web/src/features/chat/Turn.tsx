@@ -66,6 +66,7 @@ export const Turn = memo(function Turn({ turn, last, onOpen }: Props) {
       <Answer
         text={running ? live.text : turn.answer}
         sources={running ? live.sources : turn.sources}
+        figures={running ? live.figures : turn.figures}
         onOpen={onOpen}
       />
       {running && <Progress live={live} />}

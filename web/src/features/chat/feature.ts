@@ -23,6 +23,7 @@ export default {
   sourceViewers: { passage: () => import("./Passage") },
   assistantLabels: { general: { en: "General", es: "General" } },
   toolLabels: {
+    calculate: { en: "Calculating", es: "Calculando" },
     search: { en: "Searching the documents", es: "Buscando en los documentos" },
     fetch: { en: "Reading a section", es: "Leyendo una sección" },
   },

@@ -1,25 +1,39 @@
 import { useEffect, useState } from "react";
 import { refresh } from "@/api/hooks";
 import { subscribe } from "@/api/subscriptions";
-import { ConversationQuery, EventsSubscription, type SourceFragment } from "./api.gen";
+import { ConversationQuery, EventsSubscription, type FigureFragment, type SourceFragment } from "./api.gen";
 
 export type Call = { id: string; tool: string; done: boolean };
-export type Live = { text: string; sources: SourceFragment[]; calls: Call[]; dropped: boolean };
+export type Live = {
+  text: string;
+  sources: SourceFragment[];
+  figures: FigureFragment[];
+  calls: Call[];
+  dropped: boolean;
+};
 
+type SentFigure = Omit<FigureFragment, "sourceId"> & { source_id: string | null };
 type Event =
-  | { kind: "delta"; data: { content: string; sources?: SourceFragment[] } }
+  | { kind: "delta"; data: { content: string; sources?: SourceFragment[]; figures?: SentFigure[] } }
   | { kind: "tool_call_pending" | "tool_result"; data: { id: string; tool: string } }
   | { kind: "start" | "reset" | "done" | "error" };
 
-const NOTHING: Live = { text: "", sources: [], calls: [], dropped: false };
+const NOTHING: Live = { text: "", sources: [], figures: [], calls: [], dropped: false };
 const PAINT_MS = 40;
 
 function after(live: Live, event: Event): Live {
   switch (event.kind) {
-    case "delta":
-      return { ...live, text: live.text + event.data.content, sources: live.sources.concat(event.data.sources ?? []) };
+    case "delta": {
+      const { content, sources = [], figures = [] } = event.data;
+      return {
+        ...live,
+        text: live.text + content,
+        sources: live.sources.concat(sources),
+        figures: live.figures.concat(figures.map((figure) => ({ ...figure, sourceId: figure.source_id }))),
+      };
+    }
     case "reset":
-      return { ...live, text: "", sources: [] };
+      return { ...live, text: "", sources: [], figures: [] };
     case "tool_call_pending":
       return { ...live, calls: [...live.calls, { ...event.data, done: false }] };
     case "tool_result":
