@@ -48,7 +48,7 @@ async def forget(work: Work, key: str) -> None:
 
 async def admit_address(work: Work, kind: str, limit: int) -> None:
     """Refuses a caller whose address has been counted `limit` times this minute."""
-    if seconds := await wait_for(work, _address_key(kind), limit):
+    if seconds := await wait_for(work, address_key(kind), limit):
         raise RateLimited(
             "Too many attempts came from your network. Wait a minute and try again.",
             es="Han llegado demasiados intentos desde tu red. Espera un minuto y vuelve a intentarlo.",
@@ -57,7 +57,7 @@ async def admit_address(work: Work, kind: str, limit: int) -> None:
 
 
 async def count_address(work: Work, kind: str) -> None:
-    await add_one(work, _address_key(kind), ADDRESS_WINDOW)
+    await add_one(work, address_key(kind), ADDRESS_WINDOW)
 
 
 async def expire_tallies(work: Work, now: datetime) -> int:
@@ -65,7 +65,7 @@ async def expire_tallies(work: Work, now: datetime) -> int:
     return len((await work.db.scalars(delete(Tally).where(Tally.key.in_(lapsed)).returning(Tally.key))).all())
 
 
-def _address_key(kind: str) -> str:
+def address_key(kind: str) -> str:
     origin = caller_address.get()
     with suppress(ValueError):
         # One IPv6 customer has a whole /64 to pick addresses from.

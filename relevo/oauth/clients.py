@@ -11,7 +11,7 @@ from sqlalchemy import func
 from infra.errors import RateLimited
 from infra.text import storable, visible
 from relevo.audit.service import record_for
-from relevo.identity.tallies import _address_key, add_one, digest, wait_for
+from relevo.identity.tallies import add_one, address_key, digest, wait_for
 from relevo.oauth.discovery import AUTH_METHODS, GRANT_TYPES, SCOPES
 from relevo.oauth.errors import Refused
 from relevo.oauth.rules import may_register
@@ -98,7 +98,7 @@ def _checked(body: bytes) -> Metadata:
 
 
 async def _admit(work: Work) -> None:
-    key = _address_key("oauth registration")
+    key = address_key("oauth registration")
     if await add_one(work, key, REGISTRATION_WINDOW) > REGISTRATIONS:
         raise RateLimited(
             "Too many clients have registered from your network. Try again in a few minutes.",
