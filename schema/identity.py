@@ -3,7 +3,7 @@
 import strawberry
 
 from relevo.identity import account
-from relevo.identity.actor import Actor
+from relevo.identity.actor import EVERYTHING, Actor
 from relevo.identity.organisations import own_organisation
 from relevo.identity.people import people_by_id
 from relevo.identity.permissions import held_permissions
@@ -26,6 +26,7 @@ class Me:
     email: str
     name: str
     is_operator: bool
+    is_administrator: bool
     permissions: list[str]
     language: str
     role: str
@@ -40,6 +41,7 @@ async def me_of(work: Work, actor: Actor) -> Me:
         email=actor.email,
         name=actor.name,
         is_operator=actor.is_operator,
+        is_administrator=actor.can(EVERYTHING),
         permissions=await held_permissions(work, actor),
         language=actor.language,
         role=actor.role,

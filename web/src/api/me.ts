@@ -17,6 +17,6 @@ export function useMe(): Me {
 /** For hiding what the server would refuse anyway. */
 export function useCan(): (need: Need) => boolean {
   const me = useMe();
-  return (need) =>
-    !need || [need].flat().some((code) => (code === "operator" ? me.isOperator : me.permissions.includes(code)));
+  const held = [...me.permissions, me.isOperator && "operator", me.isAdministrator && "administrator"];
+  return (need) => !need || [need].flat().some((code) => held.includes(code));
 }

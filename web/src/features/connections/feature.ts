@@ -7,7 +7,7 @@ export default {
   routes: [
     { path: "/connect", page: () => import("./Consent"), need: "chat.use", bare: true },
     { path: own, page: () => import("./Connections"), need: "chat.use" },
-    { path: machines, page: () => import("./Machines"), need: "users.manage" },
+    { path: machines, page: () => import("./Machines"), need: "administrator" },
     { path: questions, page: () => import("./Questions"), need: "tools.manage" },
   ],
   nav: [
@@ -25,7 +25,7 @@ export default {
       icon: Server,
       group: "access",
       order: 5,
-      need: "users.manage",
+      need: "administrator",
     },
     {
       to: questions,
