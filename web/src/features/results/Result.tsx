@@ -86,21 +86,25 @@ export function Result({ result, link, written }: Props) {
           ))}
         </dl>
       )}
-      {result.isSeries && <SeriesChart result={result} writers={writers} />}
-      {!brief && lists && (
-        <div className={classes.rows}>
-          <DataTable
-            grid
-            label={result.title}
-            rows={folds && !unfolded ? rows.slice(0, FIRST_ROWS) : rows}
-            rowKey={(_, index) => index}
-            empty={<Empty icon={SearchX} title={result.rowCount ? t.noneFit : t.noRows} />}
-            columns={columns.map(({ label, kind }, at) => ({
-              header: label,
-              numeric: isNumeric(kind),
-              cell: (row: unknown[]) => writers[at]?.(row[at]),
-            }))}
-          />
+      {(result.isSeries || (lists && !brief)) && (
+        <div className={classes.views} data-narrow-table={columns.length <= 3 || undefined}>
+          {result.isSeries && <SeriesChart result={result} writers={writers} />}
+          {!brief && lists && (
+            <div className={classes.rows}>
+              <DataTable
+                grid
+                label={result.title}
+                rows={folds && !unfolded ? rows.slice(0, FIRST_ROWS) : rows}
+                rowKey={(_, index) => index}
+                empty={<Empty icon={SearchX} title={result.rowCount ? t.noneFit : t.noRows} />}
+                columns={columns.map(({ label, kind }, at) => ({
+                  header: label,
+                  numeric: isNumeric(kind),
+                  cell: (row: unknown[]) => writers[at]?.(row[at]),
+                }))}
+              />
+            </div>
+          )}
         </div>
       )}
       {folds && (
