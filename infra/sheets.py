@@ -11,8 +11,7 @@ from itertools import islice
 from typing import Any
 
 from infra.errors import Invalid, TooLarge
-from infra.folding import folded
-from infra.text import visible
+from infra.text import folded, visible
 
 SEPARATORS = ",;\t|"
 # How far down the header may be, under titles and empty rows.

@@ -1,4 +1,4 @@
-"""Text from outside: the characters that it must lose, and the language that its sender reads."""
+"""Text from outside: the characters that it must lose, how it is compared, and its sender's language."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ def preferred_language(accept_language: str | None) -> Language:
 
 def checked_name(name: str, longest: int = 200) -> str:
     """One tidy line that is not empty."""
-    name = " ".join(visible(name).split())
+    name = unicodedata.normalize("NFC", " ".join(visible(name).split()))
     if not 0 < len(name) <= longest:
         raise Invalid(
             f"A field is empty or too long. Write 1 to {longest} characters.",
@@ -38,7 +38,12 @@ def checked_name(name: str, longest: int = 200) -> str:
     return name
 
 
+def folded(text: str) -> str:
+    """As people compare text: without case, accents, invisible characters or spare spaces."""
+    letters = unicodedata.normalize("NFKD", visible(text))
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).lower().split())
+
+
 def words_of(text: str) -> list[str]:
-    """What a search compares: the distinct runs of letters and digits, without case or accents."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(c))
-    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", bare)))
+    """What a search compares: the distinct runs of letters and digits, folded."""
+    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", folded(text))))

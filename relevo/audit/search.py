@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Select, cast, func, select
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from infra.text import storable
-from relevo.audit.service import words_of
+from infra.text import storable, words_of
 from relevo.audit.tables import AuditEntry
 from relevo.identity.actor import Actor
 from relevo.paging import Page, page_of

@@ -1,6 +1,5 @@
 """Writes the audit log, in the transaction of the change that it tells of."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from datetime import datetime, timedelta
@@ -9,8 +8,7 @@ from typing import Any
 import orjson
 from sqlalchemy import ARRAY, Text, delete, func, insert, literal, select
 
-from infra.folding import folded
-from infra.text import visible
+from infra.text import visible, words_of
 from relevo.audit.tables import AuditEntry
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
@@ -42,7 +40,7 @@ async def record_for(
     """For when nobody is signed in."""
     plain = orjson.loads(orjson.dumps(_cleaned(details or {}), default=str))
     told = {"email": _cleaned(email), "action": action, "target": _cleaned(target), "address": caller_address.get()}
-    words = words_of(" ".join([*told.values(), *_texts(plain)]))
+    words = words_of(" ".join([*told.values(), *_texts(plain)]))[:MAX_WORDS]
     await work.db.execute(
         insert(AuditEntry).values(
             organisation_id=organisation_id,
@@ -71,11 +69,6 @@ async def expire_strangers(work: Work, now: datetime) -> int:
     )
     expired = delete(AuditEntry).where(AuditEntry.id.in_(old.limit(10_000)))
     return len((await work.db.scalars(expired.returning(AuditEntry.id))).all())
-
-
-def words_of(text: str) -> list[str]:
-    """What a search compares: runs of letters and digits, without case or accents."""
-    return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", folded(text))))[:MAX_WORDS]
 
 
 def _cleaned(value: Any) -> Any:

@@ -1,10 +1,11 @@
 """What people do to their own account."""
 
 from infra.errors import Invalid
+from infra.text import checked_name
 from relevo.audit.service import apply_changes, record
 from relevo.identity.actor import Actor
 from relevo.identity.authority import end_sessions
-from relevo.identity.names import clean_language, clean_name
+from relevo.identity.names import clean_language
 from relevo.identity.people import replace_password
 from relevo.identity.rights import load_actor
 from relevo.identity.sign_in import check_password
@@ -15,7 +16,7 @@ from relevo.runtime import Work
 
 async def update_account(work: Work, actor: Actor, *, name: str | None = None, language: str | None = None) -> Actor:
     person = await work.db.get_one(Person, actor.id)
-    if changes := apply_changes(person, name=None if name is None else clean_name(name)):
+    if changes := apply_changes(person, name=None if name is None else checked_name(name)):
         await record(work, actor, "person.update", actor.email, changes)
     if language is not None:
         person.language = clean_language(language)

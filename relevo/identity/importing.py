@@ -11,10 +11,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from infra.errors import Conflict, Invalid, Language, RelevoError
 from infra.sheets import Row, read_sheet
+from infra.text import checked_name
 from relevo.audit.service import record
 from relevo.identity.actor import Actor
 from relevo.identity.authority import begin_change
-from relevo.identity.names import clean_email, clean_name
+from relevo.identity.names import clean_email
 from relevo.identity.people import email_taken
 from relevo.identity.permissions import USERS_MANAGE
 from relevo.identity.roles import role_to_grant, roles_of
@@ -91,7 +92,7 @@ def _lines(rows: Sequence[Row], actor: Actor, roles: Sequence[Role]) -> list[Lin
         try:
             if row.problem:
                 raise row.problem
-            line.email, line.name = clean_email(line.email), clean_name(line.name)
+            line.email, line.name = clean_email(line.email), checked_name(line.name)
             if line.role not in granted:
                 granted[line.role] = role_to_grant(actor, roles, line.role)
             line.role, line.role_id = granted[line.role].name, granted[line.role].id

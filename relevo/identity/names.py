@@ -1,7 +1,6 @@
 """The one spelling in which emails, names and ids are stored."""
 
 import re
-import unicodedata
 
 from infra.errors import Invalid
 from infra.text import visible
@@ -22,13 +21,6 @@ def clean_email(text: str) -> str:
             es="Eso no es una dirección de correo. Escríbela como ana@example.com.",
         )
     return email
-
-
-def clean_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(visible(text).split()))
-    if not 0 < len(name) <= 200:
-        raise Invalid("A name has 1 to 200 characters.", es="Un nombre tiene entre 1 y 200 caracteres.")
-    return name
 
 
 def clean_language(text: str) -> str:

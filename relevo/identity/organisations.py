@@ -10,11 +10,11 @@ from sqlalchemy import exists, func, select
 
 from infra.errors import Invalid, NotFound
 from infra.outbound import Leave
-from infra.text import visible
+from infra.text import checked_name, visible
 from relevo.audit.service import apply_changes, record
 from relevo.chat.assistant import CHAT_USE
 from relevo.identity.actor import EVERYTHING, Actor, area_permission
-from relevo.identity.names import clean_language, clean_name
+from relevo.identity.names import clean_language
 from relevo.identity.people import insert_person
 from relevo.identity.permissions import GENERAL_AREA, ORGANISATION_MANAGE
 from relevo.identity.signing_keys import make_signing_key
@@ -83,7 +83,7 @@ async def update_organisation(
         )
     changes = apply_changes(
         organisation,
-        name=None if name is None else clean_name(name),
+        name=None if name is None else checked_name(name),
         allowed_hosts=None if allowed_hosts is None else [_host(host) for host in _filled(allowed_hosts)],
         allowed_folders=None if allowed_folders is None else [_folder(path) for path in _filled(allowed_folders)],
     )
@@ -104,7 +104,7 @@ async def update_own_organisation(
     organisation = await own_organisation(work, actor)
     changes = apply_changes(
         organisation,
-        name=None if name is None else clean_name(name),
+        name=None if name is None else checked_name(name),
         language=None if language is None else clean_language(language),
         time_zone=time_zone,
     )
@@ -120,7 +120,7 @@ async def leave_for(work: Work, actor: Actor) -> Leave:
 
 
 async def _insert_organisation(work: Work, name: str) -> Role:
-    organisation = Organisation(name=clean_name(name), language=work.runtime.settings.language)
+    organisation = Organisation(name=checked_name(name), language=work.runtime.settings.language)
     work.db.add(organisation)
     await work.db.flush()
     admin = Role(organisation_id=organisation.id, name="admin", permissions=[EVERYTHING])

@@ -7,12 +7,12 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 
 from infra.errors import Conflict, Invalid, NotFound
-from infra.folding import folded
+from infra.text import checked_name, folded
 from relevo.audit.service import apply_changes, record, record_for
 from relevo.identity import lock
 from relevo.identity.actor import Actor
 from relevo.identity.authority import begin_change, end_sessions, person_within_reach, require_replaceable
-from relevo.identity.names import clean_email, clean_name, plain_email
+from relevo.identity.names import clean_email, plain_email
 from relevo.identity.passwords import hash_password
 from relevo.identity.permissions import USERS_MANAGE, grantable
 from relevo.identity.rights import announce_rights_change
@@ -79,7 +79,7 @@ async def insert_person(
         .values(
             organisation_id=role.organisation_id,
             email=email,
-            name=clean_name(name),
+            name=checked_name(name),
             password_hash=None if password is None else await hash_password(password),
             role_id=role.id,
             is_operator=is_operator,
@@ -120,7 +120,7 @@ async def update_person(
     email = None if email is None else clean_email(email)
     changes = apply_changes(
         person,
-        name=None if name is None else clean_name(name),
+        name=None if name is None else checked_name(name),
         email=email,
         extra_permissions=extra_permissions,
         is_active=is_active,

@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import exists, func, or_, select
 
 from infra.errors import Conflict, NotFound
-from infra.folding import folded
+from infra.text import checked_name, folded
 from relevo.audit.service import apply_changes, record
 from relevo.identity.actor import EVERYTHING, Actor
 from relevo.identity.authority import begin_change, require_to_hold, role_within_reach
-from relevo.identity.names import clean_name
 from relevo.identity.permissions import USERS_MANAGE, grantable
 from relevo.identity.rights import announce_rights_change
 from relevo.identity.tables import Person, Role, SsoProvider
@@ -106,7 +105,7 @@ async def delete_role(work: Work, actor: Actor, role_id: int) -> None:
 
 
 def _free_name(name: str, roles: Sequence[Role]) -> str:
-    name = clean_name(name)
+    name = checked_name(name)
     if any(folded(role.name) == folded(name) for role in roles):
         raise Conflict(f"There is already a role called {name}.", es=f"Ya existe un rol llamado {name}.")
     return name

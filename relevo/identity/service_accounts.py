@@ -7,7 +7,7 @@ from collections.abc import Collection
 from sqlalchemy import select
 
 from infra.errors import Conflict, Invalid, NotFound
-from infra.folding import folded
+from infra.text import folded
 from relevo.audit.service import record
 from relevo.identity.actor import Actor
 from relevo.identity.authority import begin_change, end_sessions, person_within_reach

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from infra.embeddings.embedder import Vector
-from infra.folding import folded
+from infra.text import folded
 
 WORDS_WEIGHT = 0.55
 # How many of the reranker's log-odds the whole range of the fused score is worth.

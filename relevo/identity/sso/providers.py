@@ -10,11 +10,11 @@ from sqlalchemy.exc import IntegrityError
 from infra.errors import Conflict, Invalid, NotFound
 from infra.sealing import seal, unseal
 from infra.settings import Settings
-from infra.text import visible
+from infra.text import checked_name, visible
 from relevo.audit.service import apply_changes, record
 from relevo.identity.actor import Actor
 from relevo.identity.authority import begin_change, person_within_reach, require_to_hold, role_within_reach
-from relevo.identity.names import clean_name, clean_slug
+from relevo.identity.names import clean_slug
 from relevo.identity.organisations import leave_for
 from relevo.identity.permissions import SSO_MANAGE, USERS_MANAGE
 from relevo.identity.sso.client import WELL_KNOWN, connected
@@ -150,7 +150,7 @@ async def _fill(work: Work, actor: Actor, provider: SsoProvider, draft: Draft, i
             await role_within_reach(work, actor, role_id)
     changes = apply_changes(
         provider,
-        name=clean_name(draft.name),
+        name=checked_name(draft.name),
         issuer=issuer,
         client_id=_text(draft.client_id),
         scopes=" ".join(dict.fromkeys(["openid", *_text(draft.scopes or "email").replace(",", " ").split()])),

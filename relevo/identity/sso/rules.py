@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
-from infra.folding import folded
+from infra.text import folded
 from relevo.identity.names import is_email, plain_email
 
 HOME = "/panel"
