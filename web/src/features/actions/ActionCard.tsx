@@ -10,14 +10,14 @@ import { type ActionFragment, ApplyMutation, DiscardMutation, UndoMutation } fro
 import { Diff } from "./Diff";
 import { useWords } from "./words";
 
-const COLOURS = { PENDING: "yellow", APPLIED: "green", DISCARDED: "gray", EXPIRED: "gray", UNDONE: "gray" };
-const DECISIONS = {
-  apply: (id: string) => request(ApplyMutation, { id }),
-  discard: (id: string) => request(DiscardMutation, { id }),
-  undo: (id: string) => request(UndoMutation, { id }),
-};
+type Decision = "apply" | "discard" | "undo";
 
-type Decision = keyof typeof DECISIONS;
+const COLOURS = { PENDING: "yellow", APPLIED: "green", DISCARDED: "gray", EXPIRED: "gray", UNDONE: "gray" };
+const DECISIONS: Record<Decision, (id: string) => Promise<unknown>> = {
+  apply: (id) => request(ApplyMutation, { id }),
+  discard: (id) => request(DiscardMutation, { id }),
+  undo: (id) => request(UndoMutation, { id }),
+};
 
 export function ActionCard({ action }: { action: ActionFragment }) {
   const t = useWords();
