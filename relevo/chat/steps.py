@@ -21,6 +21,7 @@ from infra.models.types import (
     Usage,
     WindowExceeded,
 )
+from relevo.actions.outcomes import with_outcomes
 from relevo.chat import journal, threads, wording
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.attached import READ_PDF, attached_to
@@ -114,10 +115,11 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         assistant = runtime.catalogue.assistants[turn.assistant]
         tools = await offered_tools(work, actor, Audience("chat", assistant.tools))
         past = await load_history(work, turn.conversation_id, turn.position)
-        earlier = (source for exchange in past for source in exchange.sources)
+        earlier = [source for exchange in past for source in exchange.sources]
         hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])
         withhold(rounds, {tool.name for tool in tools}, hidden)
         attached = await attached_to(work, actor, [*(f for one in past for f in one.attachments), *turn.attachments])
+        question = await with_outcomes(work, actor, attached.told(turn.question), earlier)
         tools = [tool for tool in tools if tool.name != READ_PDF or attached.readable]
 
         writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
@@ -135,7 +137,7 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
     spent = sum(round.request.spent_tokens for round in rounds)
     may_call_tools = step.may_call_tools and model.endpoint.calls_tools and spent < runtime.settings.turn_tokens
     specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if may_call_tools]
-    prompt, question = instructions(assistant.prompt), attached.told(turn.question)
+    prompt = instructions(assistant.prompt)
     # The time of the question, so that every step of a turn starts with the same text.
     now = turn.created_at.astimezone(ZoneInfo(actor.time_zone))
     grounds = Grounds(prompt, now, question, vouching(past, hidden), rounds, assistant.tools)

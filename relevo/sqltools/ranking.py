@@ -1,10 +1,9 @@
 """Orders tools by how well they answer a question."""
 
 import math
-import re
-import unicodedata
 from collections.abc import Sequence
 
+from infra.text import words_of
 from relevo.sqltools.definition import Definition
 from relevo.sqltools.plan import Plan
 
@@ -23,10 +22,7 @@ def described(definition: Definition, plan: Plan) -> str:
 
 
 def stems(text: str) -> frozenset[str]:
-    plain = "".join(
-        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
-    )
-    return frozenset(word.removesuffix("s")[:_STEM] for word in re.findall(r"[^\W_]{3,}", plain))
+    return frozenset(word.removesuffix("s")[:_STEM] for word in words_of(text) if len(word) > 2)
 
 
 def ranked(question: str, tools: Sequence[frozenset[str]], closeness: Sequence[float] | None) -> list[int]:

@@ -49,6 +49,8 @@ async def retire_orphans(work: Work, actor: Actor, sync: Sync) -> int:
     siblings = update(SyncFile).where(SyncFile.sync_id == sync.id, SyncFile.document_id.in_(earlier))
     if (await work.db.scalars(siblings.values(stamp="").returning(SyncFile.path))).first():
         sync.next_run_at = datetime.now(UTC)
-    ended = select(Document.id).where(Document.id == SyncDocument.document_id, Document.state.not_in(LIVE))
+    # One whose retirement can still be undone stays the sync's.
+    gone = Document.state.not_in(LIVE) & Document.kept_until.is_(None)
+    ended = select(Document.id).where(Document.id == SyncDocument.document_id, gone)
     await work.db.execute(delete(SyncDocument).where(SyncDocument.sync_id == sync.id, ended.exists()))
     return len(orphans)

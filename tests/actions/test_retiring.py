@@ -10,8 +10,6 @@ from api.worker import running
 from infra.errors import NotFound
 from infra.temporal import Queue
 from relevo import housekeeping
-from relevo.actions.outcomes import with_outcomes
-from relevo.chat.transcript import as_source
 from relevo.documents import library
 from relevo.documents.indexing import clear_withdrawn
 from relevo.documents.jobs import list_jobs
@@ -68,7 +66,9 @@ async def test_a_model_that_obeys_a_document_changes_nothing(api, model, runtime
 
     by_title = {action["preview"]["title"]: action["id"] for action in await listed(api)}
     await decide(api, "apply", by_title["Retire Manual (NOTE)"])
-    told = await shelf.call(with_outcomes, "Is it done?", map(as_source, reply["sources"]))
+    model.script(say("Only the note."))
+    await api.post("/chat/send", {"message": "Is it done?", "conversation_id": reply["conversation_id"]})
+    told = model.requests[-1]["messages"][-1]["content"]
     assert '"Retire Manual (NOTE)","status":"applied"' in told
     assert '"Retire Vacaciones (VAC)","status":"pending"' in told
 
