@@ -15,7 +15,9 @@ _SETTLE = """async () => {
     await document.fonts.ready;
     await frames();
     const finite = document.getAnimations().filter((a) => a.effect.getComputedTiming().endTime !== Infinity);
-    await Promise.allSettled(finite.map((animation) => animation.finished));
+    // One inside a closed <details> never ends.
+    const patience = new Promise((done) => setTimeout(done, 5000));
+    await Promise.race([Promise.allSettled(finite.map((animation) => animation.finished)), patience]);
     await frames();
 }"""
 
