@@ -1,6 +1,6 @@
 """What a feature or a pack declares, and the catalogue that the composition root makes of them."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any

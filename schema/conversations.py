@@ -15,7 +15,7 @@ from schema.copying import copy
 from schema.paging import Connection, connection
 
 
-@strawberry.type
+@strawberry.type(description="Its `turns` are oldest first, without those that were regenerated.")
 class Conversation:
     id: UUID
     title: str
@@ -24,7 +24,7 @@ class Conversation:
     is_archived: bool
     updated_at: datetime
 
-    @strawberry.field(description="Oldest first, without those that were regenerated.")
+    @strawberry.field
     async def turns(self, info: Info) -> list[Turn]:
         return [Turn.of(turn) for turn in await load(info, conversations.turns_of, self.id) or ()]
 

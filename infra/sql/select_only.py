@@ -9,7 +9,6 @@ import re
 from sqlglot import Dialect, Token, TokenType, exp
 from sqlglot.errors import ParseError, SqlglotError
 
-
 from infra.errors import Invalid, TooLarge
 from infra.sql.types import EngineKind
 

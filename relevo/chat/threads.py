@@ -43,7 +43,8 @@ async def _matching(work: Work, actor: Actor, earlier: Sequence[Exchange], quest
     turns = select(Turn.question, func.btrim(Turn.answer + Turn.ending, " \n")).where(~Turn.is_replaced)
     last = turns.where(Turn.conversation_id == recent.c.id).order_by(Turn.position.desc()).limit(1).lateral()
     ends_alike = select(recent.c.id).join(last, true()).where(last.c.question == earlier[-1].question)
-    for conversation_id in await work.db.scalars(ends_alike):
+    candidates: Sequence[UUID] = (await work.db.scalars(ends_alike)).all()
+    for conversation_id in candidates:
         latest = turns.where(Turn.conversation_id == conversation_id).order_by(Turn.position.desc())
         stored = (await work.db.execute(latest.limit(REMEMBERED_TURNS))).all()
         if [Exchange(*row) for row in reversed(stored)] == earlier:

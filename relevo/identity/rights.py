@@ -56,8 +56,9 @@ async def find_bearer(work: Work, narrowed: Executable, **parameters: Any) -> tu
     row = (await work.db.execute(narrowed, parameters)).mappings().first()
     if row is None:
         raise signed_out()
-    columns = {name: row[name] for name in Actor.__dataclass_fields__}
-    return Actor(**columns | {"permissions": frozenset(row["permissions"])}), row
+    columns: dict[str, Any] = {name: row[name] for name in Actor.__dataclass_fields__}
+    columns["permissions"] = frozenset(row["permissions"])
+    return Actor(**columns), row
 
 
 async def refresh_actor(work: Work, actor: Actor) -> Actor:

@@ -51,7 +51,7 @@ async def delete_machine(work: Work, actor: Actor, name: str) -> str:
     """Its run tokens end with it. Returns its client id."""
     actor.require_administrator()
     own = (MachineClient.organisation_id == actor.organisation_id, MachineClient.name == storable(name).strip().lower())
-    client_id = await work.db.scalar(delete(MachineClient).where(*own).returning(MachineClient.id))
+    client_id: str | None = await work.db.scalar(delete(MachineClient).where(*own).returning(MachineClient.id))
     if client_id is None:
         raise NotFound("There is no machine with that name.", es="No hay ninguna máquina con ese nombre.")
     await record(work, actor, "machine.delete", client_id)
