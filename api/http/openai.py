@@ -1,5 +1,6 @@
 """The OpenAI-compatible API: each assistant is a model, and each completion is a durable turn."""
 
+import re
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
@@ -27,6 +28,7 @@ from relevo.runtime import Runtime, Work
 router = APIRouter(prefix="/v1")
 
 Json = dict[str, Any]
+_SENTENCE_END = re.compile(r"[.!?] |\n")
 
 
 class Part(BaseModel):
@@ -128,11 +130,10 @@ async def _chunks(runtime: Runtime, actor: Actor, turn_id: UUID, head: Json, wit
         return _frame(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}], **more})
 
     yield chunk({"role": "assistant", "content": ""})
-    sent = False
+    sent, held = False, ""
     try:
         async with aclosing(follow(runtime, actor, turn_id)) as batches:
             async for batch in batches:
-                text = ""
                 for event in batch:
                     if event.kind == "reset" and sent:
                         raise Unavailable(
@@ -141,14 +142,17 @@ async def _chunks(runtime: Runtime, actor: Actor, turn_id: UUID, head: Json, wit
                             es="El modelo falló a media respuesta: descarta el texto anterior. La nueva respuesta "
                             "estará en tus conversaciones, en el panel de Relevo.",
                         )
-                    text = "" if event.kind == "reset" else text + event.data.get("content", "")
+                    held = "" if event.kind == "reset" else held + event.data.get("content", "")
+                # Whole sentences only, so that a retry in the first one needn't end the stream.
+                ready = max((end.end() for end in _SENTENCE_END.finditer(held)), default=0)
+                text, held = held[:ready], held[ready:]
                 sent = sent or bool(text)
                 yield chunk({"content": text}) if text else b":\n\n"
         done = _succeeded(batch[-1])
     except RelevoError as error:
         yield _frame(openai_error(error.code, error.message(actor.language)))
         return
-    yield chunk({}, "stop", sources=done["sources"])
+    yield chunk({"content": held}, "stop", sources=done["sources"])
     if with_usage:
         yield _frame(head | {"choices": [], "usage": _usage(done)})
     yield b"data: [DONE]\n\n"

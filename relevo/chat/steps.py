@@ -22,7 +22,7 @@ from infra.models.types import (
     WindowExceeded,
 )
 from relevo.actions.outcomes import with_outcomes
-from relevo.chat import journal, threads, wording
+from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step, lookups
@@ -209,10 +209,7 @@ async def _model_step(
         turned_away = isinstance(said, RelevoError) and not writer.heard
         await charge(runtime, actor, model, channel, TURNED_AWAY if turned_away else used())
 
-    if channel == threads.CHANNEL:
-        writer.retract(wording.phrase("retracted", actor.language))
-    else:
-        writer.start_over()
+    writer.start_over()
     if guard.fault and not brief.corrected:
         question = f"{brief.question}\n\n{guard.fault.note()}"
         brief = replace(brief, question=question, corrected=True, wasted=spent)

@@ -23,7 +23,6 @@ _PHRASES: dict[str, dict[Language, str]] = {
         "es": "El modelo llegó a su límite de longitud antes de escribir nada.",
         "en": "The model reached its length limit before it wrote anything.",
     },
-    "retracted": {"es": "Descarta el borrador anterior.", "en": "Disregard the draft above."},
     "unfounded": {
         "es": "No pude dar una respuesta que las fuentes respalden. Prueba a preguntarlo de otra forma.",
         "en": "I could not give an answer that the sources bear out. Try asking in another way.",

@@ -60,14 +60,6 @@ class Writer:
         # All that the model said, whether or not it passed the guard.
         self.heard = ""
 
-    def retract(self, notice: str) -> None:
-        """For a client that can't withdraw text: what it has stays, and `notice` follows."""
-        if self._shown == len(self._kept.text):
-            self.start_over()
-        else:
-            self.write(f"\n\n{wording.aside(notice)}\n\n")
-            self.heard = ""
-
     @property
     def text(self) -> str:
         """What this attempt has written."""

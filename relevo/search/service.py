@@ -142,6 +142,7 @@ async def _best(work: Work, actor: Actor, query: str, limit: int, depth: int) ->
     loaded = await work.db.execute(_RANKED, {**reader(actor), "ids": list(fused), "limit": max(limit, depth)})
     rows = {row["id"]: dict(row) for row in loaded.mappings()}
     texts = [row.pop("in_context") for row in rows.values()][:depth]
+    await work.release()
     scores = await relevance(work.runtime.settings, query, texts) if texts else None
     odds = dict(zip(rows, scores or (), strict=False))
     quoting = {id_ for id_, text in zip(odds, texts, strict=False) if quotes(text, query)}

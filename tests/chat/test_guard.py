@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from relevo.chat import threads
-from relevo.chat.turns import Question, start_turn
 from tests.support.scripted_model import Gate, call, say
 from tests.support.turns import rest, text_of, tool_results, until
 
@@ -58,19 +56,6 @@ async def test_a_second_fault_ends_the_turn_with_its_sources_and_no_figure(ask, 
     assert done["reply"].endswith("Fuentes consultadas: Vacaciones")
     assert ("32" in done["reply"], done["figures"], len(model.requests)) == (False, [], 3)
     assert done["tokens"] == {"input": 30, "output": 15}
-
-
-async def test_a_client_that_cannot_withdraw_text_is_told_to_disregard_it(api, model, runtime, admin, worker):
-    gate = Gate()
-    model.script(say("Tienes ", gate, "77 días."), say("No lo sé."))
-    async with runtime.work() as work:
-        started = await start_turn(work, admin, Question("¿Días?"), threads.CHANNEL)
-    stream = api.events("GET", f"/chat/turns/{started.turn_id}/stream")
-    seen = await until(stream, "Tienes")
-    gate.open()
-    events = seen + await rest(stream)
-    assert "reset" not in [event.kind for event in events]
-    assert text_of(events).startswith("Tienes \n\n_Descarta el borrador anterior._\n\nNo lo sé.")
 
 
 async def test_the_prompt_starts_alike_for_everyone_and_is_not_recited(ask, api, model, people, admin):

@@ -58,15 +58,23 @@ async def test_resent_history_goes_on_with_its_conversation_and_other_history_st
     assert [[turn["question"] for turn in node["turns"]] for node in stored] == [["A", "C"], ["A", "B"]]
 
 
-async def test_a_retry_after_text_was_sent_ends_the_stream_with_an_error(client, model, worker):
-    gate = Gate()
-    model.script(cut("Llevas pocas", gate), say("Llevas muchas horas"))
-    seen = ""
-    with pytest.raises(openai.APIError, match="descarta"):
+async def test_a_retry_ends_the_stream_with_an_error_only_once_text_was_sent(client, model, worker):
+    async def read(gate):
         async for chunk in await client.chat.completions.create(model="general", messages=[user("¿?")], stream=True):
-            if seen := seen + (chunk.choices[0].delta.content or ""):
+            if text := chunk.choices[0].delta.content:
+                seen.append(text)
                 gate.open()
-    assert seen == "Llevas pocas"
+
+    seen, gate = [], Gate()
+    model.script(say("Tienes ", "77 días."), say("No lo sé."))
+    await read(Gate())
+    assert "".join(seen).startswith("No lo sé.\n\n")
+
+    seen.clear()
+    model.script(cut("Vas bien. Llevas ", gate), say("Vas regular."))
+    with pytest.raises(openai.APIError, match="descarta"):
+        await read(gate)
+    assert seen == ["Vas bien. "]
 
 
 async def test_refusals_are_the_errors_that_the_client_knows(client, api):
