@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from infra.errors import Invalid, TooLarge
-from infra.text import folded, visible
+from infra.text import decoded, folded, visible
 
 SEPARATORS = ",;\t|"
 # How far down the header may be, under titles and empty rows.
@@ -120,9 +120,7 @@ def _problem(cells: list[str], known: Mapping[str, str], width: int) -> Invalid 
 
 def _readings(content: bytes) -> Iterator[Grid]:
     """The text split by each separator. Only the right one shows the header."""
-    from charset_normalizer import from_bytes
-
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
+    text = decoded(content)
     for separator in SEPARATORS:
         yield _split(text, separator)
 

@@ -47,3 +47,10 @@ def folded(text: str) -> str:
 def words_of(text: str) -> list[str]:
     """What a search compares: the distinct runs of letters and digits, folded."""
     return list(dict.fromkeys(word[:60] for word in re.findall(r"[^\W_]+", folded(text))))
+
+
+def decoded(content: bytes) -> str:
+    """By its byte-order mark, or else as UTF-8, or else as Windows saves Western text."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from api.composition import make_runtime
 from api.startup import prepare
@@ -30,6 +31,8 @@ hypothesis.settings.register_profile(
     "relevo", derandomize=True, deadline=None, database=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
 )
 hypothesis.settings.load_profile("relevo")
+# Hypothesis also draws constants from whichever modules are loaded, so examples would depend on the order of tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 # A developer's own settings must not steer the tests.
 for _name in {name for name in os.environ if name.startswith("RELEVO_")} - {"RELEVO_CACHE", "RELEVO_TEST_HOME"}:

@@ -52,7 +52,8 @@ def cut_passages(body: str, title: str, window: Window) -> list[Cut]:
         following = document.sections[number + 1 : number + 2]
         has_subsections = bool(following) and following[0].level > section.level
         # A heading with nothing under it is in no other passage's path, so it becomes a passage.
-        blocks = section.blocks or ([] if has_subsections else [section.heading])
+        written = [block for block in section.blocks if document.text[block.start : block.end].strip()]
+        blocks = written or ([] if has_subsections else [section.heading])
         cutter = _Cutter(document, window, _heading_context((title, *section.path), window))
         found += [(number, span, cutter.context(span)) for span in cutter.passages(blocks)]
 

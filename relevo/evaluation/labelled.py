@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
-from charset_normalizer import from_bytes
 
 from infra.errors import Invalid, NotFound, TooLarge
 from infra.sheets import read_sheet
-from infra.text import visible
+from infra.text import decoded, visible
 
 MAX_BYTES = 500_000_000
 MAX_LABELS = 1_000_000
@@ -84,9 +83,9 @@ def _texts(file: Path) -> dict[str, Text]:
 
 
 def _lines(file: Path) -> Iterator[tuple[int, str]]:
-    text = from_bytes(_read(file), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    text = decoded(_read(file))
     # Not `splitlines`, which also cuts at characters that a JSON string may hold.
-    return ((number, line) for number, line in enumerate(re.split(r"\r\n?|\n", str(text or "")), 1) if line.strip())
+    return ((number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip())
 
 
 def _grades(file: Path) -> dict[str, dict[str, float]]:

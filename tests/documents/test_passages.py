@@ -24,6 +24,7 @@ def cut(body):
 @settings(max_examples=300)
 @given(st.lists(lines, max_size=25).map("\n".join))
 @example(HEAD.strip())
+@example("# ;\n\u2003")
 def test_no_text_is_lost_and_every_passage_fits(body):
     cuts = cut(body)
     assert "".join(c.before + c.text for c in cuts) == re.sub("<!-- page: 3 -->\n?", "", body).rstrip()

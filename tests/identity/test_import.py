@@ -116,3 +116,7 @@ async def test_the_command_imports_a_file(api, processes, tmp_path):
     (file := tmp_path / "people.xlsx").write_bytes(workbook([["Full name", "Email"], ["Ana Paz", "ana@example.com"]]))
     assert (await processes.run("user", "import", str(file), "--json")).json["applied"]
     assert (await everyone(api))["Ana Paz"] == "user"
+
+
+def test_short_utf8_is_not_taken_for_another_encoding():
+    assert rows("email,name\na@example.com,Ñaaç\n".encode()) == [("a@example.com", "Ñaaç")]

@@ -127,6 +127,7 @@ async def test_the_stack_survives_being_killed_in_the_middle_of_an_answer(relevo
     assert "".join(event.data["content"] for event in rest if event.kind == "delta") == rest[-1].data["reply"]
     assert await storage(relevo).get("proof") == b"last"
     assert "Política de devoluciones" in (await relevo.run("search", "devoluciones")).out
+    model.script(say("one ", "two"), call("get_time"), say('{"city": "Paris"}'))
     assert (await relevo.run("doctor", "--json")).json["ok"]
 
     # With only the supervisor killed, `down` still finds the rest.
