@@ -47,10 +47,14 @@ def read_local_env(path: Path) -> dict[str, str]:
     return {name: value for name, _, value in (line.partition("=") for line in lines)}
 
 
+def listen(port: int, host: str) -> socket.socket:
+    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+
+
 def cannot_listen(port: int, host: str) -> str | None:
     """The reason, or None when the port is free."""
     try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+        listen(port, host).close()
     except OSError as error:
         return str(error.strerror).partition(" (")[0]
     return None

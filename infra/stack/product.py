@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from infra.errors import Conflict, Unavailable
 from infra.settings import Settings
-from infra.stack.home import Home, cannot_listen
+from infra.stack.home import Home, cannot_listen, listen
 from infra.stack.programs import progress
 from infra.stack.running import start_services
 from infra.stack.services.site import http_get
@@ -52,9 +52,11 @@ def product_running(
             raise Conflict(f"Can't listen on {host} port {port}: {reason}. Choose another --port or --host.")
         url = local_url(host, port)
         public_url = settings.public_url if "public_url" in settings.model_fields_set else url
-        start_services(settings, supervisor, public_url=public_url)
-        if administrator := _set_up(supervisor, demo):
-            created(administrator)
+        # Held meanwhile, so that another home that is starting chooses another.
+        with listen(port, host):
+            start_services(settings, supervisor, public_url=public_url)
+            if administrator := _set_up(supervisor, demo):
+                created(administrator)
         progress("Starting Relevo")
         serve = [*RELEVO, "serve", "--host", host, "--port", str(port), *(["--no-worker"] if workers else [])]
         supervisor.start(Program("api", serve, lambda: http_get(f"{url}/health", timeout=10)[0] == 200))
