@@ -1,6 +1,7 @@
 """Where the engines differ. Each class writes one engine's SQL for a meaning that all three share."""
 
 import re
+from abc import ABC, abstractmethod
 from datetime import UTC, datetime
 from typing import Any
 
@@ -41,7 +42,7 @@ def infix(left: Sql, operator: str, right: Sql) -> Sql:
     return Grouping(left.op(operator, precedence=100)(right))
 
 
-class Engine:
+class Engine(ABC):
     sqlglot: str
     # A type that keeps far more decimal places than any result shows.
     wide: str
@@ -80,21 +81,21 @@ class Engine:
         """Letter case aside, which Relevo's own addresses lack, nothing is forgiven: no accent, no padding."""
         return func.concat(self.exact(func.lower(value)), raw("'|'")) == func.concat(email, raw("'|'"))
 
-    def exact(self, text: Sql) -> Sql:
-        raise NotImplementedError
+    @abstractmethod
+    def exact(self, text: Sql) -> Sql: ...
 
     def day(self, value: Sql, kind: Kind) -> Sql:
         """The calendar day, in the source's zone."""
         return cast(self.wall_clock(value) if kind is Kind.DATETIME_WITH_ZONE else value, "DATE")
 
-    def wall_clock(self, instant: Sql) -> Sql:
-        raise NotImplementedError
+    @abstractmethod
+    def wall_clock(self, instant: Sql) -> Sql: ...
 
-    def start_of(self, period: Period, day: Sql) -> Sql:
-        raise NotImplementedError
+    @abstractmethod
+    def start_of(self, period: Period, day: Sql) -> Sql: ...
 
-    def days_between(self, later: Sql, earlier: Sql) -> Sql:
-        raise NotImplementedError
+    @abstractmethod
+    def days_between(self, later: Sql, earlier: Sql) -> Sql: ...
 
 
 class Postgres(Engine):
