@@ -1,0 +1,1 @@
+"""What the packs add to this layer."""

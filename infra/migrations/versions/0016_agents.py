@@ -1,0 +1,8 @@
+"""Agents."""
+
+revision = "0016"
+down_revision = "0015"
+
+
+def upgrade() -> None:
+    pass

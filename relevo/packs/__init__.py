@@ -1,0 +1,1 @@
+"""The packs: products built on Relevo, which an organisation switches on."""
