@@ -16,6 +16,7 @@ from relevo.feature import Catalogue
 from relevo.guard.feature import GUARD
 from relevo.identity.feature import IDENTITY
 from relevo.mcp.feature import OUTSIDE_CLIENTS
+from relevo.notices.feature import NOTICES
 from relevo.oauth.feature import OAUTH
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
@@ -39,6 +40,7 @@ FEATURES = [
     CHAT,
     GUARD,
     ACTIONS,
+    NOTICES,
     PROVIDERS,
     USAGE,
     OUTSIDE_CLIENTS,

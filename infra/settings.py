@@ -3,7 +3,7 @@
 import os
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -64,6 +64,17 @@ class Settings(BaseSettings):
     embedding_url: SecretStr | None = None
     embedding_key: SecretStr | None = None
     rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
+    smtp_host: str | None = None
+    smtp_port: int = Field(587, ge=1, le=65_535)
+    # Unset: TLS on port 465, none for a server on this machine, and otherwise STARTTLS.
+    smtp_security: Literal["starttls", "tls", "none"] | None = None
+    smtp_ca_file: Path | None = None
+    smtp_from: str | None = None
+    smtp_user: str | None = None
+    smtp_password_file: Path | None = None
+    # The wait after a delivery's first failure. Each later one is twice as long, up to 256 times this.
+    notice_retry_seconds: float = Field(5, gt=0, le=3_600)
 
     max_pages: int = Field(2_000, ge=1)
     max_file_mb: int = Field(200, ge=1)

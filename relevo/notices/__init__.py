@@ -1,0 +1,1 @@
+"""Notices to people: an inbox, mail and Web Push."""

@@ -1,0 +1,40 @@
+"""Failures that need a person. Whoever owns the thing is told once, however often it fails before it works again."""
+
+from datetime import datetime
+from uuid import uuid4
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from relevo.identity.rights import IS_ADMINISTRATOR
+from relevo.identity.tables import Person, Role
+from relevo.notices import rules
+from relevo.notices.service import Words, notify
+from relevo.notices.tables import Incident
+from relevo.runtime import Work
+
+
+async def report_failure(
+    work: Work, organisation_id: int, thing: str, owner_id: int | None, subject: Words, body: Words, link: str
+) -> None:
+    """Call it at every failure of `thing`, such as `agent:<id>`, and call `report_recovery` when it works.
+
+    With no owner, or one who is no longer an active person, the administrators are told.
+    """
+    opened = insert(Incident).values(organisation_id=organisation_id, thing=thing, id=uuid4())
+    opened = opened.on_conflict_do_update(constraint="incidents_pk", set_={"failed_at": func.now()})
+    id = await work.db.scalar(opened.returning(Incident.id))
+    people = select(Person.id).where(Person.organisation_id == organisation_id, Person.is_active, ~Person.is_service)
+    told = (await work.db.scalars(people.where(Person.id == owner_id))).all()
+    told = told or (await work.db.scalars(people.join(Role).where(IS_ADMINISTRATOR).limit(rules.MAX_RECIPIENTS))).all()
+    await notify(work, organisation_id, told, f"incident:{id}", subject, body, link=link)
+
+
+async def report_recovery(work: Work, organisation_id: int, thing: str) -> None:
+    await work.db.execute(delete(Incident).where(Incident.organisation_id == organisation_id, Incident.thing == thing))
+
+
+async def expire_incidents(work: Work, now: datetime) -> int:
+    """Those of things that stopped failing because they were deleted."""
+    quiet = delete(Incident).where(Incident.failed_at < now - rules.KEPT).returning(Incident.id)
+    return len((await work.db.scalars(quiet)).all())
