@@ -6,8 +6,9 @@ import signal
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 
+from api.schedules import keep_schedules
 from api.startup import warm
-from api.worker import running, schedule_housekeeping
+from api.worker import running
 from infra.temporal import Queue
 from relevo.runtime import Runtime
 
@@ -16,7 +17,7 @@ from relevo.runtime import Runtime
 async def serving(runtime: Runtime, queues: Collection[Queue]) -> AsyncIterator[asyncio.Event]:
     """Yields an event that SIGINT or SIGTERM sets."""
     await warm(runtime)
-    await schedule_housekeeping(runtime)
+    await keep_schedules(runtime)
     async with running(runtime, queues):
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -3,17 +3,9 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterator, Collection
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 
-from temporalio.client import (
-    Schedule,
-    ScheduleActionStartWorkflow,
-    ScheduleAlreadyRunningError,
-    ScheduleIntervalSpec,
-    SchedulePolicy,
-    ScheduleSpec,
-)
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from activities.interceptor import ActivityRules
@@ -24,7 +16,6 @@ from relevo.runtime import Runtime
 
 # Activities at once, per process. A chat step mostly waits for the model; the others use the processor.
 SLOTS = {Queue.CHAT: 1000, Queue.INGESTION: 8, Queue.BACKGROUND: 16}
-HOUSEKEEPING_EVERY = timedelta(minutes=5)
 
 
 @asynccontextmanager
@@ -38,17 +29,6 @@ async def running(runtime: Runtime, queues: Collection[Queue], *, drain: float =
         for queue in queues:
             await stack.enter_async_context(await _worker(runtime, queue, drain))
         yield
-
-
-async def schedule_housekeeping(runtime: Runtime) -> None:
-    name = f"{runtime.settings.installation}-housekeeping"
-    schedule = Schedule(
-        action=ScheduleActionStartWorkflow("Housekeeping", id=name, task_queue=Queue.BACKGROUND.of(runtime.settings)),
-        spec=ScheduleSpec(intervals=[ScheduleIntervalSpec(every=HOUSEKEEPING_EVERY)]),
-        policy=SchedulePolicy(catchup_window=HOUSEKEEPING_EVERY),
-    )
-    with suppress(ScheduleAlreadyRunningError):
-        await (await runtime.temporal()).create_schedule(name, schedule)
 
 
 async def _worker(runtime: Runtime, queue: Queue, drain: float) -> Worker:

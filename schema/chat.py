@@ -8,7 +8,7 @@ import strawberry
 from strawberry.scalars import JSON
 
 from relevo.chat import ratings, stream, tables, turns
-from relevo.chat.assistant import CHAT_USE
+from relevo.chat.assistant import CHAT_USE, assistants_of
 from relevo.chat.quick_actions import quick_actions
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime, Work
@@ -119,7 +119,7 @@ class TurnEvent:
 async def assistants(work: Work, actor: Actor) -> list[Assistant]:
     return [
         Assistant(name=name, quick_actions=[copy(QuickAction, one) for one in await quick_actions(work, actor, name)])
-        for name in work.runtime.catalogue.assistants
+        for name in assistants_of(work, actor)
     ]
 
 

@@ -56,7 +56,7 @@ async def roles(work: Work, actor: Actor) -> list[Role]:
 async def permissions(work: Work, actor: Actor) -> list[Permission]:
     """Those built in, and those that the organisation created."""
     known = await catalogue.known_permissions(work, actor.organisation_id)
-    return [_permission(known[code]) for code in sorted(known)]
+    return [_permission(known[code]) for code in sorted(known) if code.partition(".")[0] not in actor.packs_off]
 
 
 @mutation(USERS_MANAGE)

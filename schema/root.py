@@ -24,6 +24,7 @@ from schema import (
     usage,
 )
 from schema.limits import EXTENSIONS, LimitedSchema
+from schema.packs import switching
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
@@ -46,6 +47,7 @@ MODULES = [
     search,
     sources,
     sqltools,
+    switching,
 ]
 
 

@@ -9,8 +9,8 @@ from relevo.identity.actor import Actor
 from relevo.providers.service import SETTINGS_MANAGE
 from relevo.runtime import Work
 from relevo.usage import budget, quotas, report
-from relevo.usage.quotas import Limits
 from relevo.usage.report import USAGE_READ
+from relevo.usage.rules import Limits
 from schema.access import Info, load, mutation, query
 from schema.copying import copy
 from schema.paging import Connection, connection

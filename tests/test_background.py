@@ -8,7 +8,7 @@ from temporalio.client import WorkflowFailureError
 from temporalio.service import RPCError
 
 from api.composition import FEATURES, make_runtime
-from api.worker import schedule_housekeeping
+from api.schedules import keep_schedules
 from infra.temporal import Queue
 from relevo.feature import Catalogue, Feature
 from relevo.outbox.service import request_workflow, sweep
@@ -74,8 +74,8 @@ async def test_housekeeping_runs_every_expiry_to_its_end_even_after_one_fails(ru
         return batches.pop()
 
     client, name = await runtime.temporal(), f"{settings.installation}-housekeeping"
-    await schedule_housekeeping(runtime)
-    await schedule_housekeeping(runtime)
+    await keep_schedules(runtime)
+    await keep_schedules(runtime)
     action = (await client.get_schedule_handle(name).describe()).schedule.action
     await unschedule(settings)
     removed = await client.execute_workflow(action.workflow, id=name, task_queue=action.task_queue)

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from api.cli import chat, convert, documents, evaluation, keys, outside, people, processes, sources, stack, tools
+from api.cli.packs import switching
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -31,6 +32,7 @@ app.add_typer(evaluation.evaluation, name="eval")
 app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")
+app.add_typer(switching.pack, name="pack")
 app.add_typer(keys.keys, name="keys")
 app.add_typer(sources.demo, name="demo")
 

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 
 def setup(
-    demo: Annotated[bool, typer.Option("--demo", help="Load an invented company's documents and database.")] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Load an invented company's documents, database and packs.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Make the keys, migrate, and add the first administrator. Safe to repeat; `up` runs it."""
@@ -29,9 +31,10 @@ def setup(
         async with runtime.work() as work:
             founder = await found_installation(work, name="Admin", **login)
             if demo:
-                from relevo.demo.service import load_demo
+                from relevo.demo.service import load_demo, load_feature_demos
 
                 await load_demo(work, await local_actor(work, None))
+                await load_feature_demos(work, await local_actor(work, None))
         if demo:
             await _add_demo_tools(runtime)
         return login if founder else None

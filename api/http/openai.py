@@ -16,11 +16,11 @@ from api.http.caller import runtime_of
 from api.http.envelope import event_stream, json_response, openai_error
 from infra.errors import Invalid, RelevoError, Unavailable
 from relevo.api_keys.service import authenticate_key
-from relevo.chat.assistant import CHAT_USE
+from relevo.chat.assistant import CHAT_USE, assistants_of, get_assistant
 from relevo.chat.prompt import Exchange
 from relevo.chat.stream import NumberedEvent, follow, last_event
 from relevo.chat.threads import continue_thread
-from relevo.chat.turns import Question, check_assistant
+from relevo.chat.turns import Question
 from relevo.identity.actor import Actor
 from relevo.identity.tokens import bearer_token
 from relevo.runtime import Runtime, Work
@@ -62,15 +62,14 @@ class CompletionRequest(BaseModel):
 @router.get("/models")
 async def models(request: Request) -> Response:
     async with runtime_of(request).work(atomic=False) as work:
-        await _actor(work, request)
-    return json_response({"object": "list", "data": list(map(_model, work.runtime.catalogue.assistants))}, 200)
+        names = assistants_of(work, await _actor(work, request))
+    return json_response({"object": "list", "data": list(map(_model, names))}, 200)
 
 
 @router.get("/models/{name}")
 async def model(request: Request, name: str) -> Response:
     async with runtime_of(request).work(atomic=False) as work:
-        await _actor(work, request)
-        check_assistant(work, name)
+        get_assistant(work, await _actor(work, request), name)
     return json_response(_model(name), 200)
 
 
@@ -79,7 +78,7 @@ async def complete(request: Request, body: CompletionRequest) -> Response:
     runtime = runtime_of(request)
     async with runtime.work() as work:
         actor = await _actor(work, request)
-        check_assistant(work, body.model)
+        get_assistant(work, actor, body.model)
         *earlier, last = _exchanges(body.messages)
         question = Question(last.question, assistant=body.model, request_id=request.headers.get("idempotency-key"))
         turn_id = (await continue_thread(work, actor, earlier, question)).turn_id

@@ -1,8 +1,24 @@
 """An assistant decides a conversation's prompt and tools."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from infra.errors import NotFound
+from infra.models.types import Endpoint
+from relevo.identity.actor import Actor
+from relevo.runtime import Work
+from relevo.tools.tool import Source
+from relevo.usage.rules import Limits
 
 CHAT_USE = "chat.use"
+
+
+class Lookup(NamedTuple):
+    """A tool call that code chose, and no model."""
+
+    tool: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -10,8 +26,22 @@ class Assistant:
     name: str
     prompt: str
     tools: tuple[str, ...]
-    # The tool that direct mode calls with `query`. Its result has `results`, each with `id` and `text`.
-    direct_tool: str
+    # What direct mode looks up for a question. `direct.py` says which results it can show.
+    direct: Callable[[str], Lookup]
+    permission: str = CHAT_USE
+    # The first call for a message such as a slash command, with or without a model.
+    shortcut: Callable[[str], Lookup | None] = lambda _: None
+    # Raises if the person may not talk about this scope.
+    check_scope: Callable[[Work, Actor, str], Awaitable[object]] | None = None
+    # What this model is told about the person and the scope, after the prompt. It raises Forbidden to pass the
+    # model over, and the turn goes on to the next, or to direct mode with that message.
+    brief: Callable[[Work, Actor, str | None, Endpoint], Awaitable[str]] | None = None
+    # The ids of those sources that the person may read but this model may not be sent.
+    unsendable: Callable[[Work, Actor, Endpoint, Sequence[Source]], Awaitable[set[str]]] | None = None
+    # For a person whose plan sets none.
+    limits: Limits = field(default_factory=Limits)
+    # Tokens in one call of the model, where that is less than its window.
+    window: int | None = None
 
 
 GENERAL = Assistant(
@@ -30,5 +60,19 @@ of sources: one is added for you.
 - For any other sum, difference, share, average or date that no result states, call `calculate`.
 - Answer briefly, in Markdown, in the language of the question.""",
     tools=("search", "fetch", "read_pdf", "find_capability", "run_capability", "calculate", "retire_document"),
-    direct_tool="search",
+    direct=lambda question: Lookup("search", {"query": question}),
 )
+
+
+def assistants_of(work: Work, actor: Actor) -> list[str]:
+    return [name for name, assistant in work.runtime.catalogue.assistants.items() if actor.can(assistant.permission)]
+
+
+def get_assistant(work: Work, actor: Actor, name: str) -> Assistant:
+    if (assistant := work.runtime.catalogue.assistants.get(name)) is None:
+        names = ", ".join(assistants_of(work, actor))
+        raise NotFound(
+            f"There is no such assistant. Choose from: {names}.", es=f"No existe ese asistente. Hay: {names}."
+        )
+    actor.require(assistant.permission)
+    return assistant

@@ -51,7 +51,7 @@ def lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -
     own = {file["id"] for file in turn.attachments}
     files = [file for file in attached.readable if READ_PDF in assistant.tools and (not own or str(file.id) in own)]
     wanted = [(READ_PDF, {**query, "attachment": str(file.id)}) for file in files]
-    wanted += [] if own and files else [(assistant.direct_tool, query)]
+    wanted += [] if own and files else [assistant.direct(query["query"])]
     return [
         ToolCall(f"direct_{pen.step}_{index}", tool, orjson.dumps(arguments).decode())
         for index, (tool, arguments) in enumerate(wanted)
@@ -59,9 +59,12 @@ def lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -
 
 
 def _findings(writer: Writer, results: Sequence[Result], language: Language) -> list[str]:
+    """A result is shown by its `summary`, which is Markdown, by its `rows`, or by the `text` of its `results`."""
     found = [orjson.loads(result.content) for result in results if result.ok]
     if not found:
         return [wording.literal(orjson.loads(results[0].content)["message"])]
+    if summary := found[0].get("summary"):
+        return [writer.citations.numbered(summary)]
     if "rows" in found[0]:
         return result_table.paragraphs(found[0], writer.citations.cite(found[0]["id"]), language)
     hits = [hit for rank in zip_longest(*(one["results"] for one in found)) for hit in rank if hit]

@@ -25,6 +25,8 @@ class Grounds:
     history: Sequence[Exchange]
     rounds: Sequence[Round]
     tools: Sequence[str]
+    # What the assistant told the model about the person. Unlike the prompt, it may be repeated.
+    told: str = ""
 
     def guard(self) -> Guard:
         return Guard(lambda: self._evidence, consulted(self.rounds), self.tools, self.prompt)
@@ -47,7 +49,7 @@ class Grounds:
             gathering.add_question(evidence, question)
         for past in self.history:
             evidence.add_text(past.answer, Origin("conversation"))
-        gathering.add_context(evidence, self.now, self.prompt)
+        gathering.add_context(evidence, self.now, f"{self.prompt}\n{self.told}")
         calculations = []
         for round in self.rounds:
             for position, result in sorted(round.results.items()):

@@ -46,6 +46,7 @@ class Claimed:
     channel: str
     shown: int
     assistant: str
+    scope: str | None
     first_call: dict[str, Any] | None
     attachments: list[dict[str, Any]]
     created_at: datetime
@@ -110,7 +111,7 @@ _CLAIM = text("""
     WHERE turns.id = :id AND status = 'running' AND (step, attempt) < (:step, :attempt)
       AND conversations.id = conversation_id
     RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant,
-        first_call, attachments, turns.created_at
+        scope, first_call, attachments, turns.created_at
 """)
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import orjson
 from sqlalchemy import select
 
-from infra.errors import RateLimited, RelevoError, Unavailable
+from infra.errors import Forbidden, RateLimited, RelevoError, Unavailable
 from infra.models.types import (
     Completion,
     Endpoint,
@@ -23,7 +23,7 @@ from infra.models.types import (
 )
 from relevo.actions.outcomes import with_outcomes
 from relevo.chat import journal, wording
-from relevo.chat.assistant import CHAT_USE
+from relevo.chat.assistant import CHAT_USE, Assistant, get_assistant
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step, lookups
 from relevo.chat.grounds import Grounds
@@ -42,7 +42,7 @@ from relevo.usage.metering import TURNED_AWAY, affordable_model, charge, estimat
 
 MAX_PARALLEL_CALLS = 16
 _NOTHING = Usage(0, 0)
-_NO_MORE_LOOKUPS = "\n\nThis turn can make no more lookups. Answer now from the results, and say what is missing."
+_NO_MORE_LOOKUPS = "This turn can make no more lookups. Answer now from the results, and say what is missing."
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +69,13 @@ class StepOutcome:
     transient: bool = False
     retry_after: float | None = None
     refused_tools: bool = False
+
+
+@dataclass(frozen=True)
+class _Speaker:
+    model: ChosenModel
+    # What the assistant tells it about the person and the scope.
+    told: str
 
 
 @dataclass(frozen=True)
@@ -112,11 +119,16 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
             return stored
         actor = await load_actor(work, turn.person_id)
         actor.require(CHAT_USE)
-        assistant = runtime.catalogue.assistants[turn.assistant]
+        assistant = get_assistant(work, actor, turn.assistant)
         tools = await offered_tools(work, actor, Audience("chat", assistant.tools))
         past = await load_history(work, turn.conversation_id, turn.position)
         earlier = [source for exchange in past for source in exchange.sources]
-        hidden = await hidden_sources(work, actor, [*consulted(rounds).values(), *earlier])
+        sources = [*consulted(rounds).values(), *earlier]
+        hidden = await hidden_sources(work, actor, sources)
+        direct = rounds[-1].request.direct if rounds else None
+        speaker = direct or await _speaker_or_why_not(work, actor, step, assistant, turn.scope)
+        if assistant.unsendable and isinstance(speaker, _Speaker):
+            hidden |= await assistant.unsendable(work, actor, speaker.model.endpoint, sources)
         withhold(rounds, {tool.name for tool in tools}, hidden)
         attached = await attached_to(work, actor, [*(f for one in past for f in one.attachments), *turn.attachments])
         question = await with_outcomes(work, actor, attached.told(turn.question), earlier)
@@ -126,9 +138,9 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         if turn.first_call and not rounds:
             await writer.request_tools(work, Request(calls=[ToolCall("quick_action", **turn.first_call)], quick=True))
             return StepOutcome(1)
-        model = (rounds and rounds[-1].request.direct) or await _model_or_why_not(work, actor, step)
-        if isinstance(model, str):
-            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, model, attached))
+        if isinstance(speaker, str):
+            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, speaker, attached))
+        model = speaker.model
         if not model.endpoint.calls_tools and not rounds:
             calls = lookups(pen, turn, assistant, attached)
             await writer.request_tools(work, Request(calls=calls, quick=True))
@@ -140,9 +152,10 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
     prompt = instructions(assistant.prompt)
     # The time of the question, so that every step of a turn starts with the same text.
     now = turn.created_at.astimezone(ZoneInfo(actor.time_zone))
-    grounds = Grounds(prompt, now, question, vouching(past, hidden), rounds, assistant.tools)
+    grounds = Grounds(prompt, now, question, vouching(past, hidden), rounds, assistant.tools, speaker.told)
     grounds.refuse_unfounded_calculations()
-    system = f"{prompt}\n\n{context(actor, now)}{'' if may_call_tools else _NO_MORE_LOOKUPS}"
+    parts = (prompt, context(actor, now), speaker.told, "" if may_call_tools else _NO_MORE_LOOKUPS)
+    system = "\n\n".join(filter(None, parts))
     corrected = any(round.request.corrected for round in rounds)
     brief = _Brief(system, still_readable(past, hidden), question, rounds, specs, corrected)
     if (pen.attempt or 0) > 1 and (withdrawn := turn.shown - len(said_in(rounds).text)) > 0:
@@ -153,17 +166,28 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
     return await _model_step(runtime, actor, model, turn.channel, brief, grounds, writer)
 
 
-async def _model_or_why_not(work: Work, actor: Actor, step: Step) -> ChosenModel | str:
-    passed = 0
-    try:
-        for purpose in CHAIN:
-            if (model := await affordable_model(work, actor, purpose)) and (passed := passed + 1) > step.given_up:
-                return (
-                    replace(model, endpoint=replace(model.endpoint, calls_tools=False)) if step.without_tools else model
-                )
-    except RateLimited as capped:
-        return capped.message(actor.language)
-    return step.why or wording.phrase("no_model", actor.language)
+async def _speaker_or_why_not(
+    work: Work, actor: Actor, step: Step, assistant: Assistant, scope: str | None
+) -> _Speaker | str:
+    to_pass, why = step.given_up, step.why
+    for purpose in CHAIN:
+        try:
+            if (model := await affordable_model(work, actor, purpose)) is None:
+                continue
+            told = await assistant.brief(work, actor, scope, model.endpoint) if assistant.brief else ""
+        except RateLimited as capped:
+            return capped.message(actor.language)
+        except Forbidden as refusal:
+            why = why or refusal.message(actor.language)
+            continue
+        if (to_pass := to_pass - 1) < 0:
+            endpoint = replace(
+                model.endpoint,
+                window=min(model.endpoint.window, assistant.window or model.endpoint.window),
+                calls_tools=model.endpoint.calls_tools and not step.without_tools,
+            )
+            return _Speaker(replace(model, endpoint=endpoint), told)
+    return why or wording.phrase("no_model", actor.language)
 
 
 async def _model_step(

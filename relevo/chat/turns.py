@@ -15,7 +15,7 @@ from infra.temporal import Queue
 from infra.text import storable, visible
 from relevo.attachments.service import use
 from relevo.chat import journal, wording
-from relevo.chat.assistant import CHAT_USE, GENERAL
+from relevo.chat.assistant import CHAT_USE, GENERAL, Lookup, get_assistant
 from relevo.chat.conversations import get_conversation, title_from, with_words
 from relevo.chat.journal import Event, Pen, Reply
 from relevo.chat.quick_actions import get_quick_action
@@ -86,10 +86,15 @@ async def start_turn(
         conversation = await get_conversation(work, actor, question.conversation_id, lock=True)
         position = await _next_position(work, conversation, question.assistant)
         assistant, scope, words = conversation.assistant, question.scope or conversation.scope, conversation.words
-    check_assistant(work, assistant)
+    chosen = get_assistant(work, actor, assistant)
+    if scope and chosen.check_scope:
+        await chosen.check_scope(work, actor, scope)
+    lookup = chosen.shortcut(message)
     if question.quick_action:
         action = await get_quick_action(work, actor, assistant, question.quick_action)
-        first_call = {"name": action.tool, "arguments": orjson.dumps(action.arguments).decode()}
+        lookup = Lookup(action.tool, action.arguments)
+    if lookup:
+        first_call = {"name": lookup.tool, "arguments": orjson.dumps(lookup.arguments).decode()}
     attached = [{"id": file.id, "name": file.name} for file in await use(work, actor, question.attachments)]
     started = Started(uuid4(), question.conversation_id or uuid4())
     await work.db.execute(
@@ -114,17 +119,9 @@ async def start_turn(
     await request_workflow(
         work, actor.organisation_id, "ChatTurn", Queue.CHAT, str(started.turn_id), id=started.turn_id
     )
-    await count_question(work, actor, datetime.now(UTC))
+    await count_question(work, actor, datetime.now(UTC), assistant, chosen.limits)
     await tally(work, actor, channel, "question", assistant)
     return started
-
-
-def check_assistant(work: Work, assistant: str) -> None:
-    if assistant not in work.runtime.catalogue.assistants:
-        names = ", ".join(work.runtime.catalogue.assistants)
-        raise NotFound(
-            f"There is no such assistant. Choose from: {names}.", es=f"No existe ese asistente. Hay: {names}."
-        )
 
 
 async def regenerate_turn(work: Work, actor: Actor, turn_id: UUID, request_id: str | None) -> Started:

@@ -12,7 +12,10 @@ from relevo.documents.submission import Submitted, submit
 from relevo.documents.tables import Document, State
 from relevo.documents.versions import family_of
 from relevo.identity.actor import Actor
+from relevo.identity.organisations import own_organisation
 from relevo.identity.permissions import create_area
+from relevo.identity.rights import load_actor
+from relevo.packs.switching import switch_pack
 from relevo.runtime import Work
 from relevo.sources.service import open_source
 from relevo.sqltools.definition import read_definition
@@ -39,6 +42,16 @@ async def load_demo(work: Work, actor: Actor) -> list[Submitted]:
         )
     )
     return await submit(work, actor, [draft for draft in drafts if family_of(draft.code) not in loaded])
+
+
+async def load_feature_demos(work: Work, actor: Actor) -> None:
+    """A pack that an administrator has switched off stays off, and gets nothing."""
+    for feature in work.runtime.catalogue.features:
+        if feature.pack and feature.pack.name not in (await own_organisation(work, actor)).packs:
+            await switch_pack(work, actor, feature.pack.name, on=True)
+            actor = await load_actor(work, actor.id)
+        if feature.demo and not (feature.pack and feature.pack.name in actor.packs_off):
+            await feature.demo(work, actor)
 
 
 async def load_demo_tools(work: Work, actor: Actor) -> list[ToolVersion]:

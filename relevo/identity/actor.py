@@ -47,6 +47,7 @@ class Actor:
     language: Language
     time_zone: str
     session_version: int
+    packs_off: frozenset[str] = frozenset()
 
     @property
     def areas(self) -> frozenset[str] | None:
@@ -56,9 +57,16 @@ class Actor:
         return frozenset(filter(None, map(area_of, self.permissions)))
 
     def can(self, permission: str) -> bool:
-        return permission in self.permissions or EVERYTHING in self.permissions
+        held = permission in self.permissions or EVERYTHING in self.permissions
+        return held and permission.partition(".")[0] not in self.packs_off
 
     def require(self, permission: str) -> None:
+        if (pack := permission.partition(".")[0]) in self.packs_off:
+            raise Forbidden(
+                f"The pack {pack} is off. An administrator can switch it on, with `relevo pack enable {pack}` "
+                "or under Organisation in the panel.",
+                es=f"El paquete {pack} está desactivado. Un administrador puede activarlo en Organización.",
+            )
         if not self.can(permission):
             raise Forbidden(
                 f"You need the permission {permission}. Ask an administrator for it.",

@@ -26,6 +26,7 @@ ACTORS = (
         _LANGUAGE.label("language"),
         Organisation.time_zone,
         Person.session_version,
+        Organisation.packs,
     )
     .join(Role, Role.id == Person.role_id)
     .join(Organisation, Organisation.id == Person.organisation_id)
@@ -56,8 +57,9 @@ async def find_bearer(work: Work, narrowed: Executable, **parameters: Any) -> tu
     row = (await work.db.execute(narrowed, parameters)).mappings().first()
     if row is None:
         raise signed_out()
-    columns: dict[str, Any] = {name: row[name] for name in Actor.__dataclass_fields__}
+    columns: dict[str, Any] = {name: row.get(name) for name in Actor.__dataclass_fields__}
     columns["permissions"] = frozenset(row["permissions"])
+    columns["packs_off"] = frozenset(name for name in work.runtime.catalogue.packs if not row["packs"].get(name))
     return Actor(**columns), row
 
 

@@ -20,6 +20,8 @@ class Organisation(Base):
     # The operator's leave for the outbound check.
     allowed_hosts: Mapped[Texts]
     allowed_folders: Mapped[Texts]
+    # Whether each pack that was ever switched on is on now.
+    packs: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
     created_at: Mapped[Now]
 
 

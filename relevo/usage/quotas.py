@@ -1,22 +1,23 @@
 """How many questions a person may ask in a clock hour and in a day."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import datetime
 from uuid import UUID, uuid4
 
 from sqlalchemy import delete, or_, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
-from infra.errors import Conflict, Invalid, NotFound, RateLimited
+from infra.errors import Conflict, NotFound, RateLimited
 from infra.text import checked_name
 from relevo.audit.service import record
 from relevo.identity.actor import Actor
 from relevo.identity.tables import Organisation, Person
+from relevo.identity.tallies import add_one
 from relevo.paging import Page, page_of
 from relevo.providers.service import SETTINGS_MANAGE
 from relevo.runtime import Work
-from relevo.usage.rules import day_end, hour_end
+from relevo.usage.rules import Limits, day_end, hour_end
 from relevo.usage.tables import Plan, Quota
 
 MAX_PLANS = 100
@@ -40,28 +41,20 @@ _COUNT = text("""
 """)
 
 
-@dataclass(frozen=True)
-class Limits:
-    per_hour: int | None = None
-    per_day: int | None = None
+async def count_question(work: Work, actor: Actor, now: datetime, assistant: str, usual: Limits) -> None:
+    """Raises RateLimited past a limit, and the rollback that follows takes the count back.
 
-    def __post_init__(self) -> None:
-        if any(limit is not None and limit < 0 for limit in (self.per_hour, self.per_day)):
-            raise Invalid(
-                "A limit is 0 or more. Leave it empty for none.",
-                es="Un límite es 0 o más. Déjalo vacío para que no haya.",
-            )
-
-
-async def count_question(work: Work, actor: Actor, now: datetime) -> None:
-    """Raises RateLimited past a limit, and the rollback that follows takes the count back."""
+    Where neither the person nor their plan has a limit, the assistant's `usual` one counts its own questions.
+    """
     ends = {"hour_ends": hour_end(now, actor.time_zone), "day_ends": day_end(now, actor.time_zone)}
     person = {"person_id": actor.id, "organisation_id": actor.organisation_id, "now": now}
     quota = (await work.db.execute(_COUNT, person | ends)).one()
-    for asked, limit, until, en, es in (
-        (quota.today, quota.per_day, quota.day_ends, "a day", "al día"),
-        (quota.this_hour, quota.per_hour, quota.hour_ends, "an hour", "por hora"),
+    for asked, limit, otherwise, until, en, es in (
+        (quota.today, quota.per_day, usual.per_day, quota.day_ends, "a day", "al día"),
+        (quota.this_hour, quota.per_hour, usual.per_hour, quota.hour_ends, "an hour", "por hora"),
     ):
+        if limit is None and (limit := otherwise) is not None:
+            asked = await add_one(work, f"questions {actor.id} {assistant} {en}", until - now)
         if limit is not None and asked > limit:
             seconds = (until - now).total_seconds()
             hours, minutes = divmod(math.ceil(seconds / 60), 60)
@@ -99,6 +92,13 @@ async def save_plan(
     work.db.add(plan)
     await record(work, actor, "plan.save", name, vars(limits) | {"default": is_default})
     return plan
+
+
+async def add_plans(work: Work, organisation_id: int, plans: Mapping[str, Limits]) -> None:
+    """One whose name is taken is left as it is."""
+    for name, limits in plans.items():
+        values = {"id": uuid4(), "organisation_id": organisation_id, "name": name, "is_default": False}
+        await work.db.execute(insert(Plan).values(values | vars(limits)).on_conflict_do_nothing())
 
 
 async def delete_plan(work: Work, actor: Actor, plan_id: UUID) -> None:

@@ -1,5 +1,6 @@
 """Calendar periods in an organisation's time zone, and money."""
 
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
@@ -7,6 +8,19 @@ from zoneinfo import ZoneInfo
 from infra.errors import Invalid
 
 MAX_AMOUNT = Decimal(10**9)
+
+
+@dataclass(frozen=True)
+class Limits:
+    per_hour: int | None = None
+    per_day: int | None = None
+
+    def __post_init__(self) -> None:
+        if any(limit is not None and limit < 0 for limit in (self.per_hour, self.per_day)):
+            raise Invalid(
+                "A limit is 0 or more. Leave it empty for none.",
+                es="Un límite es 0 o más. Déjalo vacío para que no haya.",
+            )
 
 
 def local_day(now: datetime, zone: str) -> date:

@@ -8,9 +8,12 @@ from pydantic import SecretStr
 from sqlalchemy import make_url
 from temporalio.service import RPCError
 
+from api.composition import FEATURES
+from api.schedules import HOUSEKEEPING
 from infra import opensearch, temporal
 from infra.database import database_url
 from infra.settings import Settings
+from relevo.feature import Catalogue
 
 
 @asynccontextmanager
@@ -41,6 +44,12 @@ def environment(settings):
 
 
 async def unschedule(settings):
-    """A real server leaves a schedule, which would go on firing in a Temporal that outlives the tests."""
-    with suppress(RPCError):
-        await (await temporal.connect(settings)).get_schedule_handle(f"{settings.installation}-housekeeping").delete()
+    """A real server leaves schedules, which would go on firing in a Temporal that outlives the tests."""
+    client = await temporal.connect(settings)
+    declared = HOUSEKEEPING | Catalogue(FEATURES).schedules
+    # The list lags behind what was just created.
+    names = {f"{settings.installation}-{workflow.lower()}" for workflow in declared}
+    names |= {one.id async for one in await client.list_schedules() if one.id.startswith(settings.installation)}
+    for name in names:
+        with suppress(RPCError):
+            await client.get_schedule_handle(name).delete()

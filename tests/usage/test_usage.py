@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from infra.errors import RateLimited
 from relevo.tools.gate import Call, call_tool
-from relevo.usage.quotas import Limits, count_question, set_quota
-from relevo.usage.rules import day_end, hour_end, local_day
+from relevo.usage.quotas import count_question, set_quota
+from relevo.usage.rules import Limits, day_end, hour_end, local_day
 from tests.support.client import GraphQLFailure
 from tests.support.scripted_model import Gate, call, say
 from tests.support.turns import until
@@ -111,7 +111,9 @@ async def test_quotas_start_again_with_the_organisations_hour_and_day(runtime, a
     async def allowed(clock):
         try:
             async with runtime.work() as work:
-                await count_question(work, replace(admin, time_zone="Asia/Kolkata"), datetime.fromisoformat(clock))
+                await count_question(
+                    work, replace(admin, time_zone="Asia/Kolkata"), datetime.fromisoformat(clock), "general", Limits()
+                )
         except RateLimited:
             return False
         return True

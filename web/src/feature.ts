@@ -50,6 +50,8 @@ export type Feature = {
   sidebar?: Addon<object>[];
   /** In the chat's message box, beside the send button. */
   composerAddons?: Addon<ComposerAddonProps>[];
+  /** Under the greeting of a new conversation with that assistant. */
+  welcomeAddons?: (Addon<object> & { assistant: string })[];
   /** Under a question. */
   questionAddons?: Addon<TurnAddonProps>[];
   /** Under an answer. One is loaded only for the turns that `when` accepts. */

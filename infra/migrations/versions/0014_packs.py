@@ -1,8 +1,12 @@
 """Packs."""
 
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects import postgresql
+
 revision = "0014"
 down_revision = "0013"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("organisations", sa.Column("packs", postgresql.JSONB(), server_default="{}", nullable=False))

@@ -17,6 +17,8 @@ const ACTIONS = {
   "role.create": ["Role added", "Rol añadido"],
   "role.update": ["Role changed", "Rol modificado"],
   "role.delete": ["Role deleted", "Rol eliminado"],
+  "pack.enable": ["Pack switched on", "Paquete activado"],
+  "pack.disable": ["Pack switched off", "Paquete desactivado"],
   "permission.create": ["Permission added", "Permiso añadido"],
   "service_account.create": ["Service account added", "Cuenta de servicio añadida"],
   "service_key.create": ["Key created", "Clave creada"],

@@ -94,7 +94,7 @@ export function Chat({ conversationId, onStarted, assistant: fixed, scope, title
             </Loaded>
           </div>
         ) : (
-          <Welcome assistants={fixed ? [] : (offer?.assistants ?? [])} chosen={chosen} onChoose={choose} />
+          <Welcome assistants={fixed ? [] : (offer?.assistants ?? [])} chosen={assistant} onChoose={choose} />
         )}
         <div className={classes.foot}>
           {conversation && !running && assistant !== DEFAULT_ASSISTANT && quickActions}

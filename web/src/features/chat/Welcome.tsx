@@ -2,7 +2,7 @@ import { Info, Sparkles } from "lucide-react";
 import { Link } from "react-router";
 import { useCan, useMe } from "@/api/me";
 import { useLanguage } from "@/i18n";
-import { features } from "@/shell/features";
+import { Addons, features } from "@/shell/features";
 import { Mark } from "@/shell/Logo";
 import type { AssistantsQuery } from "./api.gen";
 import classes from "./chat.module.css";
@@ -12,6 +12,7 @@ type Assistant = AssistantsQuery["assistants"][number];
 type QuickAction = Assistant["quickActions"][number];
 
 const assistantLabels = new Map(features.flatMap((feature) => Object.entries(feature.assistantLabels ?? {})));
+const addons = features.flatMap((feature) => feature.welcomeAddons ?? []);
 
 export function Welcome(props: { assistants: Assistant[]; chosen: string; onChoose: (name: string) => void }) {
   const t = useWords();
@@ -31,6 +32,7 @@ export function Welcome(props: { assistants: Assistant[]; chosen: string; onChoo
           ))}
         </fieldset>
       )}
+      <Addons of={addons.filter(({ assistant }) => assistant === props.chosen)} props={{}} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { Loaded } from "@/ui/states";
 import { OwnOrganisationQuery, UpdateOwnOrganisationMutation } from "./api.gen";
 import { Installation } from "./Installation";
 import { LANGUAGES } from "./languages";
+import { Packs } from "./Packs";
 import { useWords } from "./words";
 
 const ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
@@ -20,6 +21,7 @@ export default function Organisation() {
   return (
     <Page title={t.title}>
       <Loaded query={own}>{({ me }) => <Details key={me.organisation.name} values={me.organisation} />}</Loaded>
+      {can("administrator") && <Packs />}
       {can("operator") && <Installation />}
     </Page>
   );
