@@ -1,0 +1,1 @@
+"""The working-time record, and the staff, contracts and leave that it is judged against."""
