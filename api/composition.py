@@ -18,6 +18,7 @@ from relevo.identity.feature import IDENTITY
 from relevo.mcp.feature import OUTSIDE_CLIENTS
 from relevo.notices.feature import NOTICES
 from relevo.oauth.feature import OAUTH
+from relevo.packs.timeclock.feature import TIMECLOCK
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
@@ -45,6 +46,7 @@ FEATURES = [
     USAGE,
     OUTSIDE_CLIENTS,
     OAUTH,
+    TIMECLOCK,
 ]
 
 
