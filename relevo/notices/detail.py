@@ -50,11 +50,12 @@ async def readers_of(
 ) -> Callable[[Actor], Awaitable[Access]]:
     version = None
     if detail:
+        published = (SqlTool.name == detail.tool) & (ToolVersion.id == SqlTool.published_id)
         version = await work.db.scalar(
             select(ToolVersion)
             .join(SqlTool, SqlTool.id == ToolVersion.tool_id)
-            .where(SqlTool.organisation_id == organisation_id, SqlTool.name == detail.tool)
-            .where(ToolVersion.id == (detail.result_id or SqlTool.published_id))
+            .where(SqlTool.organisation_id == organisation_id)
+            .where(ToolVersion.id == detail.result_id if detail.result_id else published)
         )
 
     async def access_of(person: Actor) -> Access:

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from infra.errors import Invalid, Language
+from infra.errors import Invalid, Language, RelevoError, Unavailable
 from infra.text import visible
 from relevo.actions.preview import Words
 
@@ -13,8 +13,19 @@ MAX_SUBJECT = 200
 MAX_BODY = 20_000
 MAX_KEY = 400
 KEPT = timedelta(days=90)
+DOUBLINGS = 8
+# With the default first wait, three days of mail and four hours of push.
+MAIL_ATTEMPTS = 212
+PUSH_ATTEMPTS = 20
 
 _EXPORT_LINK = re.compile(r"(?:https?://[^\s/]{1,300}(?:/[\w.-]{1,60}){0,5})?/exports/[0-9a-f-]{36,}/[\w.-]*")
+
+
+def back_off(error: RelevoError, attempt: int, most: int, first: float) -> float | None:
+    """The seconds to wait after this failed attempt, counted from 1, or None to give up."""
+    if not isinstance(error, Unavailable) or attempt >= most:
+        return None
+    return min(max(first * 2.0 ** (attempt - 1), error.retry_after or 0), first * 2.0**DOUBLINGS)
 
 
 def subject_in(language: Language, subject: Words | str) -> str:

@@ -145,9 +145,13 @@ async def rehearse(
     return [plan[id][0] for id in ids]
 
 
+async def request_delivery(work: Work, organisation_id: int, id: UUID) -> UUID:
+    return await request_workflow(work, organisation_id, "DeliverNotice", Queue.BACKGROUND, str(id))
+
+
 def _checked(recipient_ids: Collection[int], key: str, sender: Actor | None) -> list[int]:
     ids = list(dict.fromkeys(recipient_ids))
-    if sender and ids != [sender.id]:
+    if sender and any(id != sender.id for id in ids):
         sender.require(NOTICES_SEND)
     if len(ids) > rules.MAX_RECIPIENTS:
         raise TooLarge(
@@ -202,7 +206,6 @@ async def _store(work: Work, notices: list[Notice], channels: Collection[Channel
         ways += [(by_person[person_id], Channel.PUSH, id) for person_id, id in await work.db.execute(browsers)]
     for notice, channel, subscription_id in ways:
         id = uuid4()
-        await request_workflow(work, notice.organisation_id, "DeliverNotice", Queue.BACKGROUND, str(id), id=id)
         work.db.add(
             Delivery(
                 id=id,
@@ -211,6 +214,7 @@ async def _store(work: Work, notices: list[Notice], channels: Collection[Channel
                 channel=channel,
                 subscription_id=subscription_id,
                 status=DeliveryStatus.PENDING,
+                workflow_id=await request_delivery(work, notice.organisation_id, id),
             )
         )
     for person_id in by_person:

@@ -77,7 +77,7 @@ class PushKey(Base):
 
 
 class Delivery(Base):
-    """A notice on its way by mail or to one browser. Its id is its workflow's."""
+    """A notice on its way by mail or to one browser."""
 
     __tablename__ = "notice_deliveries"
     __table_args__ = (Index(None, "checked_at", postgresql_where=text("status = 'pending'")),)
@@ -91,6 +91,7 @@ class Delivery(Base):
     status: Mapped[str]
     # Why the last attempt failed, for the operator.
     problem: Mapped[str | None]
+    workflow_id: Mapped[UUID]
     # When its workflow was last known to be alive.
     checked_at: Mapped[Now]
 
@@ -103,4 +104,5 @@ class Incident(Base):
     organisation_id: Mapped[OrganisationId] = mapped_column(primary_key=True)
     thing: Mapped[str] = mapped_column(primary_key=True)
     id: Mapped[UUID]
+    began_at: Mapped[Now]
     failed_at: Mapped[Now]

@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import ARRAY
 
 revision = "0015"
 down_revision = "0014"
@@ -65,6 +66,7 @@ def upgrade() -> None:
         sa.Column("subscription_id", sa.BigInteger()),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("problem", sa.Text()),
+        sa.Column("workflow_id", sa.Uuid(), nullable=False),
         _now("checked_at"),
         sa.PrimaryKeyConstraint("id", name="notice_deliveries_pk"),
     )
@@ -80,9 +82,25 @@ def upgrade() -> None:
         _organisation("incidents"),
         sa.Column("thing", sa.Text(), nullable=False),
         sa.Column("id", sa.Uuid(), nullable=False),
+        _now("began_at"),
         _now("failed_at"),
         sa.PrimaryKeyConstraint("organisation_id", "thing", name="incidents_pk"),
     )
+    op.create_table(
+        "password_links",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        _organisation("password_links"),
+        _person("password_links"),
+        sa.Column("is_invitation", sa.Boolean(), nullable=False),
+        sa.Column("sender", sa.Text()),
+        sa.Column("session_version", sa.BigInteger(), nullable=False),
+        sa.Column("digests", ARRAY(sa.Text()), server_default="{}", nullable=False),
+        sa.Column("is_sent", sa.Boolean(), server_default=sa.false(), nullable=False),
+        _now("created_at"),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="password_links_pk"),
+    )
+    op.create_index("password_links_person_id_ix", "password_links", ["person_id"])
 
 
 def _organisation(table: str) -> sa.Column[Any]:

@@ -1,0 +1,180 @@
+"""Links by mail with which a person chooses a password: an invitation, or a reset.
+
+A link's secret is made by the worker that mails it, and only its hash is stored. It stands after the `#`, which
+browsers send to no server, so it reaches no access log either.
+"""
+
+import logging
+import math
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from uuid import UUID, uuid4
+
+from sqlalchemy import Select, delete, func, select, update
+
+from infra.errors import Conflict, Invalid, NotFound, RateLimited, RelevoError
+from infra.mail import Mail, require_mail
+from infra.temporal import Queue
+from relevo.audit.service import record, record_for
+from relevo.identity.actor import Actor
+from relevo.identity.authority import begin_change, person_within_reach
+from relevo.identity.names import clean_email
+from relevo.identity.password_mail import password_mail
+from relevo.identity.password_tables import PasswordLink
+from relevo.identity.people import replace_password
+from relevo.identity.permissions import USERS_MANAGE
+from relevo.identity.rights import load_actor
+from relevo.identity.sign_in import admit_attempt, open_session, remembered
+from relevo.identity.tables import Organisation, Person
+from relevo.identity.tallies import ADDRESS_WINDOW, add_one, address_key, digest, wait_for
+from relevo.notices.mailing import mail_works, post
+from relevo.notices.rules import MAIL_ATTEMPTS, back_off
+from relevo.outbox.service import request_workflow
+from relevo.runtime import Runtime, Work
+
+RESET_LIFE = timedelta(hours=1)
+INVITATION_LIFE = timedelta(days=7)
+PER_ADDRESS_MINUTE = 10
+PER_EMAIL_HOUR = 3
+BY_ADMINISTRATORS_HOUR = 10
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class OpenLink:
+    email: str
+    name: str
+    is_invitation: bool
+
+
+async def send_password_link(work: Work, actor: Actor, person_id: int) -> PasswordLink:
+    """An invitation for someone who has no password, and otherwise a reset. It replaces their earlier links."""
+    actor = await begin_change(work, actor, USERS_MANAGE)
+    person = await person_within_reach(work, actor, person_id)
+    require_mail(work.runtime.settings)
+    if person.is_service:
+        raise Invalid("A service account has keys, not a password.", es="Una cuenta de servicio no usa contraseña.")
+    if not person.is_active:
+        raise Conflict(
+            "This person is deactivated. Reactivate them first.", es="Esta persona está desactivada. Reactívala antes."
+        )
+    await _count(work, f"password links {person.id}", BY_ADMINISTRATORS_HOUR, timedelta(hours=1))
+    await work.db.execute(delete(PasswordLink).where(PasswordLink.person_id == person.id))
+    link = await _add_link(work, person, actor.name)
+    await record(work, actor, "person.invite" if link.is_invitation else "password.send_link", person.email)
+    return link
+
+
+async def forgot_password(work: Work, email: str) -> None:
+    """The account is looked for only after the answer, so neither that nor its time tells whether there is one."""
+    require_mail(work.runtime.settings)
+    email = clean_email(email)
+    await _count(work, address_key("password links"), PER_ADDRESS_MINUTE, ADDRESS_WINDOW)
+    await _count(work, f"password links {digest(email)}", PER_EMAIL_HOUR, timedelta(hours=1))
+    work.after_commit.append(lambda: _answer_request(work.runtime, email))
+
+
+async def open_link(work: Work, secret: str) -> OpenLink:
+    """Looking does not use the link up, so a mail scanner can't."""
+    link, person = await _find(work, secret)
+    return OpenLink(person.email, person.name, link.is_invitation)
+
+
+async def choose_password(work: Work, secret: str, password: str) -> str:
+    """Ends the person's links and sessions, and returns the token of a new one. A refused password spends no link."""
+    link, person = await _find(work, secret)
+    await replace_password(work, person, password)
+    action = "person.join" if link.is_invitation else "password.reset"
+    await work.db.execute(delete(PasswordLink).where(PasswordLink.person_id == person.id))
+    await record_for(work, person.organisation_id, person.id, person.email, action, person.email)
+    return await open_session(work, person.id, "password")
+
+
+async def attempt_mail(runtime: Runtime, id: UUID, number: int) -> float | None:
+    """As `attempt_delivery`. Each attempt has its own secret, and all stay good: any of the mails may have arrived."""
+    secret = secrets.token_urlsafe(32)
+    async with runtime.work() as work:
+        unsent = _live().where(PasswordLink.id == id, ~PasswordLink.is_sent).with_for_update(of=PasswordLink)
+        if (row := (await work.db.execute(unsent)).first()) is None:
+            return None
+        link, person = row
+        link.digests = [*link.digests, digest(secret)]
+        reader = await load_actor(work, person.id)
+        organisation = await work.db.get_one(Organisation, person.organisation_id)
+    url = f"{runtime.settings.public_url.rstrip('/')}/panel/password#{secret}"
+    try:
+        await post(
+            runtime, Mail(id, person.email, *password_mail(link, reader, organisation.name, url), link.created_at)
+        )
+    except RelevoError as error:
+        log.warning("Password link %s was not mailed on attempt %d: %s", id, number, error)
+        return back_off(error, number, MAIL_ATTEMPTS, runtime.settings.notice_retry_seconds)
+    async with runtime.work() as work:
+        await work.db.execute(update(PasswordLink).where(PasswordLink.id == id).values(is_sent=True))
+        await mail_works(work)
+    return None
+
+
+async def expire_password_links(work: Work, now: datetime) -> int:
+    lapsed = delete(PasswordLink).where(PasswordLink.expires_at < now).returning(PasswordLink.id)
+    return len((await work.db.scalars(lapsed)).all())
+
+
+async def _answer_request(runtime: Runtime, email: str) -> None:
+    """Whoever has no password enters by single sign-on, and must not be able to give themselves a way round it."""
+    async with runtime.work() as work:
+        found = select(Person).where(Person.email == email, Person.is_active, Person.password_hash.is_not(None))
+        if person := await work.db.scalar(found):
+            await _add_link(work, person, None)
+            await record_for(work, person.organisation_id, None, "", "password.forgot", email)
+
+
+async def _add_link(work: Work, person: Person, sender: str | None) -> PasswordLink:
+    is_invitation = person.password_hash is None
+    link = PasswordLink(
+        id=uuid4(),
+        organisation_id=person.organisation_id,
+        person_id=person.id,
+        is_invitation=is_invitation,
+        sender=sender,
+        session_version=person.session_version,
+        expires_at=datetime.now(UTC) + (INVITATION_LIFE if is_invitation else RESET_LIFE),
+    )
+    work.db.add(link)
+    await request_workflow(work, person.organisation_id, "MailPasswordLink", Queue.BACKGROUND, str(link.id))
+    return link
+
+
+def _live() -> Select[PasswordLink, Person]:
+    return (
+        select(PasswordLink, Person)
+        .join(Person, Person.id == PasswordLink.person_id)
+        .where(PasswordLink.expires_at > func.now(), Person.is_active)
+        .where(PasswordLink.session_version == Person.session_version)
+    )
+
+
+async def _find(work: Work, secret: str) -> tuple[PasswordLink, Person]:
+    """Locks the person, so that of two uses at once the second finds the session version changed."""
+    await admit_attempt(work)
+    found = _live().where(PasswordLink.digests.contains([digest(secret)])).with_for_update(of=Person, key_share=True)
+    for link, person in await work.db.execute(found):
+        return link, person
+    dead = NotFound(
+        "This link has expired or has been used. Ask for a new one.",
+        es="Este enlace ha caducado o ya se ha usado. Pide otro.",
+    )
+    raise await remembered(work, dead)
+
+
+async def _count(work: Work, key: str, limit: int, lasting: timedelta) -> None:
+    if await add_one(work, key, lasting) > limit:
+        seconds = await wait_for(work, key, limit) or 1
+        minutes = math.ceil(seconds / 60)
+        raise RateLimited(
+            f"Too many links were asked for. Look in the spam folder, or try again in {minutes} min.",
+            es=f"Se han pedido demasiados enlaces. Mira en el correo no deseado o prueba dentro de {minutes} min.",
+            retry_after=seconds,
+        )
