@@ -61,12 +61,14 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.conversions import ConversionActivities
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
+    from activities.notices import NoticeActivities
     from activities.sqltools import ToolActivities
     from activities.syncs import SyncActivities
     from workflows.chat import ChatTurn
     from workflows.conversions import ConvertFile
     from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
+    from workflows.notices import DeliverNotice, MailPasswordLink
     from workflows.sqltools import PublishTool, RecheckTools
     from workflows.syncs import RunSync
 
@@ -80,6 +82,8 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
         },
         Queue.BACKGROUND: {
             Housekeeping: HousekeepingActivities,
+            DeliverNotice: NoticeActivities,
+            MailPasswordLink: NoticeActivities,
             PublishTool: ToolActivities,
             RecheckTools: ToolActivities,
         },
