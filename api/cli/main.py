@@ -6,6 +6,7 @@ import typer
 
 from api.cli import chat, convert, documents, evaluation, keys, outside, people, processes, sources, stack, tools
 from api.cli.packs import switching
+from api.cli.packs.timeclock import timeclock
 from infra.errors import RelevoError
 
 app = typer.Typer(
@@ -35,6 +36,7 @@ app.add_typer(people.area, name="area")
 app.add_typer(switching.pack, name="pack")
 app.add_typer(keys.keys, name="keys")
 app.add_typer(sources.demo, name="demo")
+app.add_typer(timeclock, name="timeclock")
 
 
 def main() -> None:

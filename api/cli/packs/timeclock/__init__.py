@@ -1,1 +1,8 @@
 """The time-clock pack."""
+
+import typer
+
+from api.cli.packs.timeclock import check
+
+timeclock = typer.Typer(help="Clockings and working-time rules.", no_args_is_help=True)
+timeclock.command()(check.check)
