@@ -18,6 +18,7 @@ from relevo.identity.feature import IDENTITY
 from relevo.mcp.feature import OUTSIDE_CLIENTS
 from relevo.notices.feature import NOTICES
 from relevo.oauth.feature import OAUTH
+from relevo.packs.memoir.feature import MEMOIR
 from relevo.packs.timeclock.feature import TIMECLOCK
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
@@ -47,6 +48,7 @@ FEATURES = [
     OUTSIDE_CLIENTS,
     OAUTH,
     TIMECLOCK,
+    MEMOIR,
 ]
 
 
@@ -59,6 +61,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     # Imported here because commands that run no worker would pay half a second for them.
     from activities.chat import ChatActivities
     from activities.conversions import ConversionActivities
+    from activities.corpora import CorpusActivities
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
     from activities.notices import NoticeActivities
@@ -66,6 +69,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.syncs import SyncActivities
     from workflows.chat import ChatTurn
     from workflows.conversions import ConvertFile
+    from workflows.corpora import IndexCorpus
     from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
     from workflows.notices import DeliverNotice, MailPasswordLink
@@ -76,6 +80,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
         Queue.CHAT: {ChatTurn: ChatActivities},
         Queue.INGESTION: {
             IndexDocuments: DocumentActivities,
+            IndexCorpus: CorpusActivities,
             ConvertFile: ConversionActivities,
             RunSync: SyncActivities,
             ChangeEmbeddingModel: DocumentActivities,

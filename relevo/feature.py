@@ -10,6 +10,7 @@ from relevo.chat.assistant import Assistant
 from relevo.chat.quick_actions import QuickAction
 from relevo.identity.actor import Actor, Permission
 from relevo.runtime import Runtime, Work
+from relevo.search.corpora.corpus import Corpus
 from relevo.tools.tool import Tool
 from relevo.usage.rules import Limits
 
@@ -42,6 +43,7 @@ class Feature:
     assistants: tuple[Assistant, ...] = ()
     expiries: Mapping[str, Expiry] = field(default_factory=dict)
     source_checks: Mapping[str, SourceCheck] = field(default_factory=dict)
+    corpora: tuple[Corpus, ...] = ()
     # Those that this person is offered with the named assistant.
     quick_actions: Callable[[Work, Actor, str], Awaitable[Sequence[QuickAction]]] | None = None
     # Background workflows that take no argument, by name, each with a cron expression in UTC.
@@ -63,5 +65,6 @@ class Catalogue:
         self.tools = {item.name: item for feature in self.features for item in feature.tools}
         self.own_tools = [feature.own_tools for feature in self.features if feature.own_tools]
         self.assistants = {item.name: item for feature in self.features for item in feature.assistants}
+        self.corpora = {item.name: item for feature in self.features for item in feature.corpora}
         self.expiries = {name: run for feature in self.features for name, run in feature.expiries.items()}
         self.source_checks = {kind: check for feature in self.features for kind, check in feature.source_checks.items()}

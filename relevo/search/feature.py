@@ -13,9 +13,11 @@ from relevo.search.tools import FETCH, PASSAGE, SEARCH
 
 
 async def _prepare(runtime: Runtime) -> None:
+    from relevo.search.corpora.upkeep import refill_indexes
     from relevo.search.rebuild import adopt_settings
 
     await adopt_settings(runtime)
+    await refill_indexes(runtime)
 
 
 async def _warm(runtime: Runtime) -> None:
@@ -36,8 +38,10 @@ async def _warm(runtime: Runtime) -> None:
 
 async def _resume_embedding(work: Work, _: datetime) -> int:
     from relevo.documents.repair import resume_embedding
+    from relevo.search.corpora.upkeep import resume_batches
 
     await resume_embedding(work.runtime)
+    await resume_batches(work)
     return 0
 
 

@@ -1,11 +1,14 @@
 """Search an index by words and by meaning in one request, and fuse the two rankings."""
 
 import logging
+from collections.abc import Mapping
+from math import exp
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import orjson
 
+from infra.embeddings.reranker import relevance
 from infra.errors import Unavailable
 from infra.opensearch import reaching_opensearch, unavailable
 from relevo.runtime import Runtime, Work
@@ -13,7 +16,7 @@ from relevo.search.analysis import matching_words
 from relevo.search.entries import Index
 from relevo.search.index import open_index
 from relevo.search.models import serving_embedder
-from relevo.search.rules import fuse
+from relevo.search.rules import fuse, quotes, reranked
 from relevo.search.vectors import Clause, VectorField
 
 DEPTH = 50
@@ -27,7 +30,9 @@ class IndexLost(Exception):
     """The index was missing. Its feature must fill it again."""
 
 
-async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> dict[str, float]:
+async def rank(
+    work: Work, index: Index, query: str, allowed: list[Clause], *, depth: int = DEPTH, by_meaning: bool = True
+) -> dict[str, float]:
     """Ids that pass `allowed`, best first, with scores from 0 to 1. The index may lag: check each against Postgres."""
     runtime = work.runtime
     known = _has_knn.setdefault(runtime, {})
@@ -41,10 +46,11 @@ async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> d
     field = VectorField(embedder.label, knn)
     legs = [matching_words(query, index.weights, allowed)]
     try:
-        legs.append(field.nearest(await embedder.embed_query(query), allowed, DEPTH))
+        if by_meaning:
+            legs.append(field.nearest(await embedder.embed_query(query), allowed, depth))
     except Unavailable as error:
         log.info("Searching by words alone: %s", error)
-    options = {"size": DEPTH, "_source": False, "track_total_hits": False}
+    options = {"size": depth, "_source": False, "track_total_hits": False}
     with reaching_opensearch():
         answer = await runtime.opensearch.msearch(
             index=index.alias(runtime.settings),
@@ -64,6 +70,17 @@ async def rank(work: Work, index: Index, query: str, allowed: list[Clause]) -> d
             raise unavailable(words["error"])
         log.warning("Searching by words alone: %s", meaning[0]["error"])
     return fuse(_scores(words), _scores(meaning[0]) if meaning else {})
+
+
+async def rerank_best(
+    work: Work, query: str, fused: Mapping[str, float], texts: Mapping[str, str]
+) -> dict[str, float | None]:
+    """All of `fused` in their final order. Those in `texts` have the reranker's judgement, from 0 to 1."""
+    await work.release()
+    scores = await relevance(work.runtime.settings, query, list(texts.values())) if texts else None
+    odds = dict(zip(texts, scores or (), strict=False))
+    quoting = {id_ for id_ in odds if quotes(texts[id_], query)}
+    return {id_: round(1 / (1 + exp(-odds[id_])), 4) if id_ in odds else None for id_ in reranked(fused, odds, quoting)}
 
 
 def _scores(leg: dict[str, Any]) -> dict[str, float]:

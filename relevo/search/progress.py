@@ -8,6 +8,7 @@ from infra.errors import Language, Unavailable
 from relevo.documents.tables import Document, Passage, State
 from relevo.identity.actor import Actor
 from relevo.runtime import Runtime, Work
+from relevo.search.corpora.tables import CorpusPassage, CorpusVector
 from relevo.search.tables import ModelInUse, NextVector, Use
 
 
@@ -47,10 +48,12 @@ async def _status(work: Work, language: Language) -> EmbeddingStatus:
     passages, embedded = (await work.db.execute(own.where(current))).one()
     waiting = select(func.count()).select_from(NextVector).join(Passage).join(Document)
     made = await work.db.scalar(waiting.where(current, NextVector.model == label, Document.embedding_model != label))
+    others = await work.db.scalar(select(func.count()).where(~CorpusPassage.gone))
+    others_made = await work.db.scalar(select(func.count()).where(CorpusVector.model == label))
     return EmbeddingStatus(
         model=serving,
         next_model=coming.label if coming else None,
-        passages=int(passages or 0),
-        embedded=int(embedded or 0) + (made or 0),
+        passages=int(passages or 0) + (others or 0),
+        embedded=int(embedded or 0) + (made or 0) + (others_made or 0),
         problem=(coming.problem_es if language == "es" else coming.problem) if coming else None,
     )

@@ -1,6 +1,7 @@
 """Changing the embedding model.
 
 Every passage gets a second vector, in Postgres and in a field of its own in the index, while the first serves.
+That goes for the documents and then for each feature's corpus.
 When none lacks it, one transaction makes the new model the one that serves and queues each document to drop its
 old vectors. All progress is in Postgres, so any step can be repeated.
 """
@@ -11,6 +12,7 @@ from uuid import UUID, uuid4
 from sqlalchemy import Select, delete, func, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 
+from infra.embeddings.embedder import Embedder
 from infra.errors import Unavailable
 from infra.temporal import Queue
 from relevo.documents.embedding import EMBED_PASSAGES
@@ -19,6 +21,9 @@ from relevo.documents.repair import open_passages, queue_repairs
 from relevo.documents.tables import Document, Passage, State
 from relevo.outbox.service import is_lost, request_workflow
 from relevo.runtime import Runtime, Work
+from relevo.search.corpora.indexing import embed_some, lacks_vectors
+from relevo.search.corpora.tables import CorpusPassage
+from relevo.search.corpora.upkeep import drop_unused_vectors
 from relevo.search.index import OpenIndex
 from relevo.search.models import embedder_of, hold_model, row_of
 from relevo.search.rules import to_stored
@@ -32,7 +37,8 @@ async def adopt_settings(runtime: Runtime) -> None:
         await hold_model(work, to_change=True)
         serving, coming = [await work.db.get(ModelInUse, use) for use in Use]
         # The workflow belongs to the installation, but a request for one is filed under an organisation.
-        owner = await work.db.scalar(select(Passage.organisation_id).limit(1))
+        owners = select(Passage.organisation_id).union_all(select(CorpusPassage.organisation_id))
+        owner = await work.db.scalar(owners.limit(1))
         if serving is None or serving.label == wanted.label or owner is None:
             await work.db.merge(row_of(settings, wanted, Use.SERVING))
             if coming:
@@ -63,8 +69,12 @@ async def embed_with_next(runtime: Runtime, rebuild_id: UUID) -> bool:
         last = select(func.coalesce(func.max(NextVector.passage_id), "")).where(NextVector.model == coming.label)
         ahead = _lacking(coming.label).where(Passage.id > await work.db.scalar(last))
         rows = (await work.db.execute(ahead)).all() or (await work.db.execute(_lacking(coming.label))).all()
+    embedder = embedder_of(runtime, coming)
     try:
-        vectors = await embedder_of(runtime, coming).embed_passages([text for _, text in rows]) if rows else []
+        for corpus in () if rows else runtime.catalogue.corpora.values():
+            if await embed_some(runtime, corpus, embedder):
+                return True
+        vectors = await embedder.embed_passages([text for _, text in rows]) if rows else []
         index = await open_passages(runtime)
         async with runtime.work() as work:
             await hold_model(work, to_change=not rows)
@@ -72,7 +82,7 @@ async def embed_with_next(runtime: Runtime, rebuild_id: UUID) -> bool:
             if not await work.db.scalar(mine):
                 return False
             if not rows:
-                return not await _switch(work, index, coming.label)
+                return not await _switch(work, index, embedder)
             made = {id_: to_stored(vector) for (id_, _), vector in zip(rows, vectors, strict=True)}
             await _store(work, index, coming.label, made)
             return True
@@ -114,10 +124,13 @@ async def _locked(work: Work, ids: Collection[str]) -> list[tuple[Document, Pass
     return [(documents[passage.document_id], passage) for passage in passages]
 
 
-async def _switch(work: Work, index: OpenIndex, model: str) -> bool:
+async def _switch(work: Work, index: OpenIndex, embedder: Embedder) -> bool:
     """Nothing is being published now, but something may have been since the caller looked."""
-    if (await work.db.execute(_lacking(model).limit(1))).first():
+    if (await work.db.execute(_lacking(embedder.label).limit(1))).first():
         return False
+    for corpus in work.runtime.catalogue.corpora.values():
+        if await lacks_vectors(work, corpus, embedder):
+            return False
     await index.refresh()
     await work.db.execute(delete(ModelInUse).where(ModelInUse.use == Use.SERVING))
     await work.db.execute(update(ModelInUse).values(use=Use.SERVING, rebuild_id=None))
@@ -134,6 +147,7 @@ async def drop_abandoned(runtime: Runtime) -> bool:
         abandoned = select(*key).where(NextVector.model.not_in(select(ModelInUse.label))).limit(WRITE_PASSAGES)
         rows = (await work.db.execute(abandoned)).all()
         if not rows:
+            await drop_unused_vectors(work)
             return False
         passages = await _locked(work, [id_ for _, id_ in rows])
         await work.db.execute(delete(NextVector).where(tuple_(*key).in_(rows)))

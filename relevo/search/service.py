@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from math import exp
 
 from sqlalchemy import Text, any_, bindparam, case, func, literal_column, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY, aggregate_order_by
@@ -103,17 +102,29 @@ _READABLE = select(Passage.id).join(Document).where(SEARCHABLE, Passage.id == an
 async def search(work: Work, actor: Actor, query: str, limit: int = RESULTS, *, rerank: bool = True) -> list[Found]:
     """Best first. A query that is exactly a document's code gives that document, from its beginning."""
     actor.require(DOCS_READ)
+    query = checked_query(query, limit)
+    if len(query.split()) <= _MAX_CODE_WORDS:
+        parameters = {**reader(actor), "limit": limit, "family": family_of(query.strip("¿?\"'`«». "))}
+        if rows := (await work.db.execute(_OF_CODE, parameters)).mappings().all():
+            return [Found(**row, url=_url(work, row["id"])) for row in rows]
+    return await _best(work, actor, query, limit, RERANK_DEPTH if rerank else 0)
+
+
+def checked_query(query: str, limit: int) -> str:
     query = " ".join(visible(query[:MAX_QUERY_CHARACTERS]).split())
     if not query or not 1 <= limit <= MAX_RESULTS:
         raise Invalid(
             f"Write what to search for, and ask for 1 to {MAX_RESULTS} results.",
             es=f"Escribe qué quieres buscar, y pide entre 1 y {MAX_RESULTS} resultados.",
         )
-    if len(query.split()) <= _MAX_CODE_WORDS:
-        parameters = {**reader(actor), "limit": limit, "family": family_of(query.strip("¿?\"'`«». "))}
-        if rows := (await work.db.execute(_OF_CODE, parameters)).mappings().all():
-            return [Found(**row, url=_url(work, row["id"])) for row in rows]
-    return await _best(work, actor, query, limit, RERANK_DEPTH if rerank else 0)
+    return query
+
+
+def index_rebuilding() -> Unavailable:
+    return Unavailable(
+        "The search index was lost and is being rebuilt. Try again in a moment.",
+        es="El índice de búsqueda se perdió y se está reconstruyendo. Inténtalo de nuevo en un momento.",
+    )
 
 
 async def fetch(work: Work, actor: Actor, id_: str) -> Fetched:
@@ -135,21 +146,14 @@ async def readable_passages(work: Work, actor: Actor, ids: Collection[str]) -> s
 
 async def _best(work: Work, actor: Actor, query: str, limit: int, depth: int) -> list[Found]:
     # Imported here, so that commands that never search don't load numpy and the OpenSearch client.
-    from infra.embeddings.reranker import relevance
-    from relevo.search.rules import quotes, reranked
+    from relevo.search.hybrid import rerank_best
 
     fused = await _rank(work, actor, query)
     loaded = await work.db.execute(_RANKED, {**reader(actor), "ids": list(fused), "limit": max(limit, depth)})
     rows = {row["id"]: dict(row) for row in loaded.mappings()}
-    texts = [row.pop("in_context") for row in rows.values()][:depth]
-    await work.release()
-    scores = await relevance(work.runtime.settings, query, texts) if texts else None
-    odds = dict(zip(rows, scores or (), strict=False))
-    quoting = {id_ for id_, text in zip(odds, texts, strict=False) if quotes(text, query)}
-    return [
-        Found(**rows[id_], url=_url(work, id_), relevance=round(1 / (1 + exp(-odds[id_])), 4) if id_ in odds else None)
-        for id_ in reranked({id_: fused[id_] for id_ in rows}, odds, quoting)[:limit]
-    ]
+    texts = [(id_, row.pop("in_context")) for id_, row in rows.items()][:depth]
+    ranked = await rerank_best(work, query, {id_: fused[id_] for id_ in rows}, dict(texts))
+    return [Found(**rows[id_], url=_url(work, id_), relevance=ranked[id_]) for id_ in list(ranked)[:limit]]
 
 
 async def _rank(work: Work, actor: Actor, query: str) -> dict[str, float]:
@@ -162,10 +166,7 @@ async def _rank(work: Work, actor: Actor, query: str) -> dict[str, float]:
 
         await repair_index(work.runtime)
     if await work.db.scalar(select(Document.id).where(SEARCHABLE).limit(1), reader(actor)):
-        raise Unavailable(
-            "The search index was lost and is being rebuilt. Try again in a moment.",
-            es="El índice de búsqueda se perdió y se está reconstruyendo. Inténtalo de nuevo en un momento.",
-        )
+        raise index_rebuilding()
     return {}
 
 
