@@ -10,7 +10,7 @@ export function Packs() {
   const query = useQuery(PacksQuery, {});
   const change = useMutation(SwitchPackMutation);
   return (
-    <Section title={t.packs} lead={t.packsLead}>
+    <Section title={t.packs} description={t.packsLead}>
       <Loaded query={query}>
         {({ packs }) => (
           <Stack>
