@@ -47,6 +47,7 @@ class Action:
     decided_at: datetime | None
     expires_at: datetime | None = strawberry.field(description="Set while it is pending.")
     undo_until: datetime | None = strawberry.field(description="Set while it is applied and there is time to undo it.")
+    sends: bool = strawberry.field(description="Applying it sends something to people, which can't be undone.")
 
     @classmethod
     def of(cls, seen: reading.SeenAction, actor: Actor) -> Self:

@@ -1,5 +1,6 @@
 """Signing in and out, and the keys with which other services verify a token."""
 
+from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -9,6 +10,7 @@ from api.http.caller import acting, runtime_of
 from api.http.envelope import json_response, ok
 from relevo.identity.account import revoke_own_sessions
 from relevo.identity.organisations import own_organisation
+from relevo.identity.password_links import choose_password, forgot_password, open_link
 from relevo.identity.permissions import held_permissions
 from relevo.identity.sign_in import sign_in
 from relevo.identity.signing_keys import published_keys
@@ -25,6 +27,18 @@ class Login(BaseModel):
 
 class SystemLogin(BaseModel):
     token: str = Field(max_length=16_000)
+
+
+class Forgotten(BaseModel):
+    email: str = Field(max_length=320)
+
+
+class Link(BaseModel):
+    secret: str = Field(max_length=200)
+
+
+class Choice(Link):
+    password: str = Field(max_length=1024)
 
 
 def signed_in(token: str, **more: Any) -> Response:
@@ -44,6 +58,27 @@ async def login(request: Request, body: Login) -> Response:
 async def system_login(request: Request, body: SystemLogin) -> Response:
     async with runtime_of(request).work() as work:
         token = await system_sign_in(work, body.token)
+    return signed_in(token)
+
+
+@router.post("/auth/password/forgot")
+async def forgot(request: Request, body: Forgotten) -> Response:
+    """The answer is the same whether or not the email has an account."""
+    async with runtime_of(request).work() as work:
+        await forgot_password(work, body.email)
+    return ok({"accepted": True})
+
+
+@router.post("/auth/password/link")
+async def link(request: Request, body: Link) -> Response:
+    async with runtime_of(request).work() as work:
+        return ok(asdict(await open_link(work, body.secret)))
+
+
+@router.post("/auth/password/choose")
+async def choose(request: Request, body: Choice) -> Response:
+    async with runtime_of(request).work() as work:
+        token = await choose_password(work, body.secret, body.password)
     return signed_in(token)
 
 

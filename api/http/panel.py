@@ -44,6 +44,17 @@ def asset(request: Request, name: str) -> Response:
     return FileResponse(file, headers=headers, media_type=kind)
 
 
+@router.get("/panel/service-worker.js")
+def service_worker() -> Response:
+    """Its address sets its scope, /panel/, and must stay the same across versions, so it is no hashed asset."""
+    headers = {
+        "content-security-policy": "default-src 'none'",
+        "cache-control": "no-cache",
+        "x-content-type-options": "nosniff",
+    }
+    return FileResponse(Path(__file__).with_name("service-worker.js"), headers=headers, media_type=_TYPES[".js"])
+
+
 @router.get("/panel")
 @router.get("/panel/{_:path}")
 def page(request: Request) -> Response:

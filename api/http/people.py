@@ -1,4 +1,4 @@
-"""Importing people, which takes a file."""
+"""Importing people, which takes a file, and mailing one a password link."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -6,7 +6,9 @@ from api.http.caller import acting
 from api.http.envelope import ok
 from infra.text import preferred_language
 from relevo.identity.importing import MAX_BYTES, import_people
+from relevo.identity.password_links import send_password_link
 from relevo.identity.permissions import USERS_MANAGE
+from schema.ids import number_of
 
 router = APIRouter()
 
@@ -23,3 +25,10 @@ async def upload(request: Request, preview: bool = False) -> Response:
     async with acting(request) as (work, actor):
         outcome = await import_people(work, actor, content, preview=preview)
     return ok(outcome.report(preferred_language(request.headers.get("accept-language"))))
+
+
+@router.post("/admin/users/{person_id}/password-reset")
+async def password_reset(request: Request, person_id: str) -> Response:
+    async with acting(request) as (work, actor):
+        link = await send_password_link(work, actor, number_of(person_id))
+    return ok({"is_invitation": link.is_invitation, "expires_at": link.expires_at})

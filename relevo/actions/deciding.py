@@ -76,6 +76,8 @@ async def undo_action(work: Work, actor: Actor, id: UUID) -> SeenAction:
                 es=f"Un cambio puede deshacerse durante {UNDO_WINDOW.days} días, y ya han pasado.",
             )
         tool = await _permitted_tool(work, actor, action)
+        if tool.undo is None:
+            raise Conflict("What has been sent can't be taken back.", es="Lo que se ha enviado no se puede retirar.")
         await tool.undo(_context(work, actor, action, "undo"), tool.receipt.model_validate(action.receipt))
         await record(work, actor, "change.undo", action.tool, {"id": id})
         action.settle(ActionStatus.UNDONE, now)

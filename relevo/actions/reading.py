@@ -14,7 +14,7 @@ from relevo.chat.transcript import hidden_sources
 from relevo.identity.actor import Actor
 from relevo.paging import Page, page_of
 from relevo.runtime import Work
-from relevo.tools.tool import Source
+from relevo.tools.tool import Source, ToolClass
 
 SOURCE_KIND = "action"
 
@@ -29,6 +29,7 @@ class SeenAction:
     decided_at: datetime | None
     expires_at: datetime | None
     undo_until: datetime | None
+    sends: bool
 
 
 def own_actions(actor: Actor) -> Select[Action]:
@@ -51,10 +52,11 @@ async def see(work: Work, actor: Actor, actions: Sequence[Action]) -> list[SeenA
     subjects = [Source(subject.kind, subject.id, "") for preview in previews.values() for subject in preview.subjects]
     hidden = await hidden_sources(work, actor, subjects)
     readable = {id: one for id, one in previews.items() if hidden.isdisjoint(subject.id for subject in one.subjects)}
-    return [_seen(action, readable.get(action.id), now) for action in actions]
+    sending = {name for name, tool in tools.items() if tool.kind is ToolClass.NOTIFY}
+    return [_seen(action, readable.get(action.id), now, action.tool in sending) for action in actions]
 
 
-def _seen(action: Action, preview: Preview | None, now: datetime) -> SeenAction:
+def _seen(action: Action, preview: Preview | None, now: datetime, sends: bool) -> SeenAction:
     status = action.status_at(now)
     return SeenAction(
         id=action.id,
@@ -64,7 +66,8 @@ def _seen(action: Action, preview: Preview | None, now: datetime) -> SeenAction:
         created_at=action.created_at,
         decided_at=action.decided_at,
         expires_at=action.deadline if status is ActionStatus.PENDING else None,
-        undo_until=action.deadline if status is ActionStatus.APPLIED and now < action.deadline else None,
+        undo_until=action.deadline if status is ActionStatus.APPLIED and now < action.deadline and not sends else None,
+        sends=sends,
     )
 
 

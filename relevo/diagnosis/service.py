@@ -8,6 +8,7 @@ from functools import partial
 from sqlalchemy import text
 
 from infra.errors import Language, RelevoError, Unavailable
+from infra.mail import check_mail
 from infra.models.types import Endpoint
 from infra.temporal import Queue, is_served
 from relevo.runtime import Runtime
@@ -23,6 +24,14 @@ _START_ONE = {"en": "Run `relevo up`, or `relevo worker`.", "es": "Ejecuta `rele
 _TRY_IT = {
     "en": "Check its address and key, and test it: some providers answer but can't list their models.",
     "es": "Revisa su dirección y su clave, y pruébalo: algunos proveedores responden pero no listan sus modelos.",
+}
+_CHECK_MAIL = {
+    "en": "Check the RELEVO_SMTP_* settings. Mail that waits is tried again for three days.",
+    "es": "Revisa los ajustes RELEVO_SMTP_*. El correo pendiente se reintenta durante tres días.",
+}
+_NO_MAIL = {
+    "en": "RELEVO_SMTP_HOST is not set: no notice, invitation or password link is mailed",
+    "es": "Falta RELEVO_SMTP_HOST: no se envían avisos, invitaciones ni enlaces de contraseña por correo",
 }
 
 
@@ -49,12 +58,13 @@ async def check_services(runtime: Runtime, language: Language = "en") -> list[Ch
 
 
 async def diagnose(runtime: Runtime, language: Language = "en") -> list[Check]:
-    services, workers, embeddings = await asyncio.gather(
+    services, workers, embeddings, mail = await asyncio.gather(
         check_services(runtime, language),
         _check(runtime, "workers", _workers, _START_ONE[language], language),
         _check(runtime, "embeddings", partial(describe_embedding, language=language), "", language),
+        _check(runtime, "mail", partial(_mail, language=language), _CHECK_MAIL[language], language),
     )
-    return [*services, workers, embeddings]
+    return [*services, workers, embeddings, mail]
 
 
 async def check_model(runtime: Runtime, endpoint: Endpoint | None, language: Language) -> Check:
@@ -111,6 +121,10 @@ async def _opensearch(runtime: Runtime) -> str:
 async def _s3(runtime: Runtime) -> str:
     await runtime.storage.written("health/")
     return f"bucket {runtime.settings.s3_bucket}"
+
+
+async def _mail(runtime: Runtime, language: Language) -> str:
+    return await check_mail(runtime.settings) if runtime.settings.smtp_host else _NO_MAIL[language]
 
 
 async def _workers(runtime: Runtime, queues: Sequence[Queue] = tuple(Queue)) -> str:

@@ -22,7 +22,8 @@ _KEY_PURPOSE = "push key"
 
 async def public_push_key(work: Work) -> str:
     """Made when it is first asked for."""
-    if (public := await work.db.scalar(select(PushKey.public_key))) is None:
+    public: str | None = await work.db.scalar(select(PushKey.public_key))
+    if public is None:
         public, private = make_key()
         sealed = seal(work.runtime.settings, private, _KEY_PURPOSE)
         await work.db.execute(

@@ -1,13 +1,14 @@
 """A person's own notices."""
 
 from collections.abc import AsyncGenerator, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from uuid import UUID
 
 from sqlalchemy import ColumnElement, func, select, update
 
-from infra.errors import Invalid, NotFound
+from infra.errors import Invalid, NotFound, Unauthenticated
 from infra.signals import announcement
 from relevo.exports.links import read_link
 from relevo.identity.actor import Actor
@@ -74,9 +75,13 @@ async def mark_read(work: Work, actor: Actor, ids: Collection[UUID] | None, *, r
 
 
 async def follow_unread(runtime: Runtime, actor: Actor) -> AsyncGenerator[int, None]:
-    """The count now, and whenever it changes, for as long as the session lasts."""
+    """The count now, and whenever it changes, until the session ends.
+
+    That end is no error: a person who changes their password must not be signed out by their own inbox.
+    """
     last = None
-    with runtime.signals.watch(inbox_topic(actor.id), rights_topic(actor.organisation_id)) as news:
+    topics = inbox_topic(actor.id), rights_topic(actor.organisation_id)
+    with runtime.signals.watch(*topics) as news, suppress(Unauthenticated):
         while True:
             async with runtime.work(atomic=False) as work:
                 count = await count_unread(work, await refresh_actor(work, actor))

@@ -12,6 +12,7 @@ from infra.sql.reader import Reader
 from infra.sql.session import Session
 from infra.temporal import Queue
 from relevo.identity.tables import Organisation
+from relevo.notices.failures import tool_checked, tool_unchecked
 from relevo.outbox.service import request_workflow
 from relevo.runtime import Runtime, Work
 from relevo.sources.rules import can_write
@@ -68,6 +69,7 @@ async def start_due(work: Work, now: datetime) -> int:
         tool.recheck_at = next_night(now, zone)
         if source_id is None:
             tool.problem = _as_json(source_deleted(code))
+            await tool_unchecked(work, await work.db.get_one(ToolVersion, tool.published_id), source_deleted(code))
     for organisation_id, source_id in {(tool.organisation_id, id) for tool, _, id, _ in rows if id}:
         await request_workflow(work, organisation_id, "RecheckTools", Queue.BACKGROUND, str(source_id))
     return len(rows)
@@ -88,13 +90,20 @@ async def recheck(runtime: Runtime, version_id: str) -> None:
     rights = await reader.audit_login()
     problem = can_write(username, rights) if rights else await reader.read(partial(_problem, version, reader))
     async with runtime.work() as work:
-        await flag(work, version_id, problem)
+        if await _set_flag(work, version_id, problem):
+            await tool_checked(work, version, problem)
 
 
-async def flag(work: Work, version_id: str, problem: RelevoError | None) -> None:
-    """None clears the flag."""
-    tool = update(SqlTool).where(SqlTool.published_id == version_id)
-    await work.db.execute(tool.values(problem=problem and _as_json(problem), rechecked_at=func.now()))
+async def flag(work: Work, version_id: str, problem: RelevoError) -> None:
+    """For a tool whose check could not be made."""
+    if await _set_flag(work, version_id, problem):
+        await tool_unchecked(work, await work.db.get_one(ToolVersion, version_id), problem)
+
+
+async def _set_flag(work: Work, version_id: str, problem: RelevoError | None) -> bool:
+    """None clears the flag. Returns whether the version is still in use."""
+    tool = update(SqlTool).where(SqlTool.published_id == version_id).returning(SqlTool.id)
+    return bool(await work.db.scalar(tool.values(problem=problem and _as_json(problem), rechecked_at=func.now())))
 
 
 def _problem(version: ToolVersion, reader: Reader, session: Session) -> RelevoError | None:

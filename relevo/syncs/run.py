@@ -21,6 +21,7 @@ from relevo.documents.tables import Document, DocumentJob, Status
 from relevo.identity.actor import Actor
 from relevo.identity.permissions import known_areas
 from relevo.identity.rights import load_actor
+from relevo.notices.failures import sync_ended
 from relevo.runtime import Runtime, Work
 from relevo.syncs.places import Place
 from relevo.syncs.retirement import hold, retire_orphans
@@ -124,6 +125,7 @@ async def retire_some(runtime: Runtime, id: UUID) -> bool:
 async def end(work: Work, id: UUID, failure: dict[str, Any] | None) -> None:
     if sync := await work.db.get(Sync, id, with_for_update=True):
         sync.run_id, sync.ran_at, sync.failure = None, datetime.now(UTC), failure
+        await sync_ended(work, sync, failure)
         await announce(work, id)
 
 

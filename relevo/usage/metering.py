@@ -10,6 +10,7 @@ from sqlalchemy import text
 from infra.errors import RateLimited
 from infra.models.types import Completion, Message, Usage
 from relevo.identity.actor import Actor
+from relevo.notices.failures import model_called
 from relevo.providers.service import ChosenModel, Purpose, chosen_model
 from relevo.runtime import Runtime, Work
 from relevo.usage.rules import local_month
@@ -45,11 +46,12 @@ def estimate(messages: Sequence[Message], written: str) -> Usage:
 
 async def charge(runtime: Runtime, actor: Actor, model: ChosenModel, channel: str, usage: Usage) -> None:
     cost = model.cost(usage)
-    async with runtime.work(atomic=bool(cost)) as work:
+    async with runtime.work(atomic=bool(cost) or usage is TURNED_AWAY) as work:
         await tally(work, actor, channel, "model", model.endpoint.model, usage, cost)
         if cost:
             month = local_month(datetime.now(UTC), actor.time_zone)
             await work.db.execute(_SPEND, {"organisation_id": actor.organisation_id, "month": month, "cost": cost})
+        await model_called(work, actor.organisation_id, model, answered=usage is not TURNED_AWAY)
 
 
 async def affordable_model(work: Work, actor: Actor, purpose: Purpose = Purpose.CHAT) -> ChosenModel | None:
