@@ -9,6 +9,7 @@ from infra.errors import Language
 from relevo.chat.assistant import Assistant
 from relevo.chat.quick_actions import QuickAction
 from relevo.identity.actor import Actor, Permission
+from relevo.jobs.kind import JobKind
 from relevo.runtime import Runtime, Work
 from relevo.search.corpora.corpus import Corpus
 from relevo.tools.tool import Tool
@@ -48,6 +49,8 @@ class Feature:
     quick_actions: Callable[[Work, Actor, str], Awaitable[Sequence[QuickAction]]] | None = None
     # Background workflows that take no argument, by name, each with a cron expression in UTC.
     schedules: Mapping[str, str] = field(default_factory=dict)
+    # Its work, for the administrators' page of what is running and what has failed.
+    jobs: tuple[JobKind, ...] = ()
     # Adds to the demo, as its administrator. Runs at every `up --demo`, with the feature's pack switched on.
     demo: Callable[[Work, Actor], Awaitable[object]] | None = None
     # Makes what the feature needs outside Postgres (an index, a bucket). Runs at every start, and may race.
@@ -66,5 +69,6 @@ class Catalogue:
         self.own_tools = [feature.own_tools for feature in self.features if feature.own_tools]
         self.assistants = {item.name: item for feature in self.features for item in feature.assistants}
         self.corpora = {item.name: item for feature in self.features for item in feature.corpora}
+        self.jobs = {item.name: item for feature in self.features for item in feature.jobs}
         self.expiries = {name: run for feature in self.features for name, run in feature.expiries.items()}
         self.source_checks = {kind: check for feature in self.features for kind, check in feature.source_checks.items()}
