@@ -6,6 +6,7 @@ from typing import Any
 from infra.settings import Settings
 from infra.temporal import Queue
 from relevo.actions.feature import ACTIONS
+from relevo.agents.feature import AGENTS
 from relevo.attachments.feature import ATTACHMENTS
 from relevo.chat.feature import CHAT
 from relevo.conversions.feature import CONVERSIONS
@@ -15,6 +16,7 @@ from relevo.exports.feature import EXPORTS
 from relevo.feature import Catalogue
 from relevo.guard.feature import GUARD
 from relevo.identity.feature import IDENTITY
+from relevo.jobs.feature import JOBS
 from relevo.mcp.feature import OUTSIDE_CLIENTS
 from relevo.notices.feature import NOTICES
 from relevo.oauth.feature import OAUTH
@@ -43,6 +45,8 @@ FEATURES = [
     GUARD,
     ACTIONS,
     NOTICES,
+    AGENTS,
+    JOBS,
     PROVIDERS,
     USAGE,
     OUTSIDE_CLIENTS,
@@ -59,6 +63,7 @@ def make_runtime(settings: Settings) -> Runtime:
 def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     """Each queue's workflows, with the class of activities that each one calls."""
     # Imported here because commands that run no worker would pay half a second for them.
+    from activities.agents import AgentActivities
     from activities.chat import ChatActivities
     from activities.conversions import ConversionActivities
     from activities.corpora import CorpusActivities
@@ -67,6 +72,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.notices import NoticeActivities
     from activities.sqltools import ToolActivities
     from activities.syncs import SyncActivities
+    from workflows.agents import AgentDue, AgentRun
     from workflows.chat import ChatTurn
     from workflows.conversions import ConvertFile
     from workflows.corpora import IndexCorpus
@@ -78,6 +84,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
 
     return {
         Queue.CHAT: {ChatTurn: ChatActivities},
+        Queue.AGENTS: {AgentDue: AgentActivities, AgentRun: AgentActivities},
         Queue.INGESTION: {
             IndexDocuments: DocumentActivities,
             IndexCorpus: CorpusActivities,

@@ -1,32 +1,20 @@
-"""The installation's own Temporal Schedules: those that the features declare."""
+"""The Temporal Schedules that must exist when a process starts: the features', and the agents'."""
 
-from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime
 
-from temporalio.client import (
-    Schedule,
-    ScheduleActionStartWorkflow,
-    ScheduleAlreadyRunningError,
-    ScheduleOverlapPolicy,
-    SchedulePolicy,
-    ScheduleSpec,
-)
+from temporalio.client import ScheduleSpec
 
 from infra.temporal import Queue
+from relevo import housekeeping
+from relevo.agents.feature import SCHEDULES
 from relevo.runtime import Runtime
+from relevo.schedules import put_schedule
 
 HOUSEKEEPING = {"Housekeeping": "*/5 * * * *"}
 
 
 async def keep_schedules(runtime: Runtime) -> None:
-    """After an outage of up to a week, each runs once for all the times that it missed."""
-    temporal, queue = await runtime.temporal(), Queue.BACKGROUND.of(runtime.settings)
     for workflow, cron in (HOUSEKEEPING | runtime.catalogue.schedules).items():
-        name = f"{runtime.settings.installation}-{workflow.lower()}"
-        schedule = Schedule(
-            action=ScheduleActionStartWorkflow(workflow, id=name, task_queue=queue),
-            spec=ScheduleSpec(cron_expressions=[cron]),
-            policy=SchedulePolicy(overlap=ScheduleOverlapPolicy.SKIP, catchup_window=timedelta(days=7)),
-        )
-        with suppress(ScheduleAlreadyRunningError):
-            await temporal.create_schedule(name, schedule)
+        spec = ScheduleSpec(cron_expressions=[cron])
+        await put_schedule(runtime, workflow.lower(), spec, workflow, Queue.BACKGROUND, note=cron)
+    await housekeeping.expire(runtime, SCHEDULES, datetime.now(UTC))

@@ -14,8 +14,8 @@ from infra.temporal import Queue
 from relevo.outbox.service import keep_sweeping
 from relevo.runtime import Runtime
 
-# Activities at once, per process. A chat step mostly waits for the model; the others use the processor.
-SLOTS = {Queue.CHAT: 1000, Queue.INGESTION: 8, Queue.BACKGROUND: 16}
+# Activities at once, per process. A chat's or an agent's step mostly waits for the model; the others use the processor.
+SLOTS = {Queue.CHAT: 1000, Queue.INGESTION: 8, Queue.BACKGROUND: 16, Queue.AGENTS: 64}
 
 
 @asynccontextmanager

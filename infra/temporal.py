@@ -18,6 +18,7 @@ class Queue(StrEnum):
     CHAT = "chat"
     INGESTION = "ingestion"
     BACKGROUND = "background"
+    AGENTS = "agents"
 
     def of(self, settings: Settings) -> str:
         return f"{settings.installation}-{self}"

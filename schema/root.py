@@ -4,12 +4,14 @@ from strawberry.tools import create_type
 
 from schema import (
     actions,
+    agents,
     audit,
     chat,
     conversations,
     conversions,
     documents,
     identity,
+    jobs,
     notices,
     oauth,
     organisations,
@@ -49,6 +51,8 @@ MODULES = [
     search,
     sources,
     sqltools,
+    agents,
+    jobs,
     switching,
 ]
 

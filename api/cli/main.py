@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from api.cli import chat, convert, documents, evaluation, keys, outside, people, processes, sources, stack, tools
+from api.cli import (
+    agents,
+    chat,
+    convert,
+    documents,
+    evaluation,
+    keys,
+    outside,
+    people,
+    processes,
+    sources,
+    stack,
+    tools,
+)
 from api.cli.packs import switching
 from api.cli.packs.timeclock import timeclock
 from infra.errors import RelevoError
@@ -27,6 +40,7 @@ app.command()(convert.convert)
 app.add_typer(documents.docs, name="docs")
 app.add_typer(sources.source, name="source")
 app.add_typer(tools.tool, name="tool")
+app.add_typer(agents.agent, name="agent")
 app.add_typer(outside.machine, name="machine")
 app.add_typer(outside.api_key, name="api-key")
 app.add_typer(evaluation.evaluation, name="eval")

@@ -46,12 +46,13 @@ def setup(
 
 async def _add_demo_tools(runtime: "Runtime") -> None:
     """A Postgres of the operator's own may not allow another database, and Relevo is useful without it."""
-    from relevo.demo.service import load_demo_tools
+    from relevo.demo.service import load_demo_agent, load_demo_tools
     from relevo.identity.rights import local_actor
 
     try:
         async with runtime.work() as work:
-            await load_demo_tools(work, await local_actor(work, None))
+            actor = await local_actor(work, None)
+            await load_demo_agent(work, actor, await load_demo_tools(work, actor))
     except Exception as error:
         typer.echo(f"The demo's database and tools were not loaded: {error}", err=True)
 
@@ -71,7 +72,7 @@ def serve(
 
 def worker(
     queue: Annotated[
-        list[str] | None, typer.Option(help="chat, ingestion or background. Repeat it; the default is all.")
+        list[str] | None, typer.Option(help="chat, ingestion, background or agents. Repeat it; the default is all.")
     ] = None,
 ) -> None:
     """Run a worker."""

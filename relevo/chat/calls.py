@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import orjson
-from sqlalchemy import text
+from sqlalchemy import delete, text
 from sqlalchemy.exc import IntegrityError
 
+from relevo.actions.tables import Action
 from relevo.chat import journal
 from relevo.chat.journal import Event
+from relevo.chat.remit import Remit
 from relevo.chat.transcript import Result
 from relevo.identity.rights import load_actor
-from relevo.runtime import Runtime
-from relevo.tools.gate import Call, call_tool
+from relevo.runtime import Runtime, Work
+from relevo.tools.gate import Call, Outcome, call_tool
 
 _WAITING_CALL = text("""
-    SELECT turns.person_id, channel, assistant, scope, request.data -> 'calls' -> CAST(:call AS int) AS call
+    SELECT turns.person_id, channel, assistant, scope, remit, request.data -> 'calls' -> CAST(:call AS int) AS call
     FROM turns
     JOIN conversations ON conversations.id = conversation_id
     JOIN turn_entries request ON (request.turn_id, request.step, request.position) = (turns.id, :step, 0)
@@ -42,17 +44,28 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
             place = {"id": which.turn_id, "step": which.step, "call": which.index}
             if (waiting := (await work.db.execute(_WAITING_CALL, place)).first()) is None:
                 return
+            remit = Remit.model_validate(waiting.remit) if waiting.remit else None
             call = Call(
                 tool=waiting.call["name"],
                 arguments=waiting.call["arguments"],
                 channel=waiting.channel,
                 idempotency_key=f"{which.turn_id}:{which.step}:{which.index}",
-                offered=runtime.catalogue.assistants[waiting.assistant].tools,
+                offered=(remit or runtime.catalogue.assistants[waiting.assistant]).tools,
                 scope=waiting.scope,
                 origin_id=which.turn_id,
             )
             outcome = await call_tool(work, await load_actor(work, waiting.person_id), call)
+            if remit and remit.rehearsal:
+                outcome = await _without_proposal(work, which.turn_id, outcome)
             content = orjson.dumps(outcome.result).decode()
             result = Result(content=content, ok=outcome.error is None, sources=list(outcome.sources))
             event = Event("tool_result", {"id": waiting.call["id"], "tool": call.tool, "ok": result.ok})
             await journal.record_result(work, which.turn_id, which.step, which.index, event, result)
+
+
+async def _without_proposal(work: Work, turn_id: UUID, outcome: Outcome) -> Outcome:
+    """It goes in the transaction that made it, so nobody can ever apply it."""
+    if not await work.db.scalar(delete(Action).where(Action.origin_id == turn_id).returning(Action.id)):
+        return outcome
+    message = "This is a rehearsal. A real run would leave this change waiting for its owner's approval."
+    return Outcome({"message": message, "preview": outcome.result["preview"]})

@@ -3,13 +3,14 @@
 import textwrap
 from uuid import UUID
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, delete, func, select
 
 from infra.errors import NotFound
 from infra.signals import announcement
 from infra.text import checked_name, visible, words_of
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.journal import events_topic, stop_topic
+from relevo.chat.remit import AGENT
 from relevo.chat.tables import Conversation, Turn, TurnStatus
 from relevo.identity.actor import Actor
 from relevo.paging import Page, page_of
@@ -32,9 +33,13 @@ def with_words(known: str, text: str) -> str:
     return " ".join(dict.fromkeys([*known.split(), *words_of(text)]))[:SEARCHABLE_CHARACTERS]
 
 
-async def get_conversation(work: Work, actor: Actor, conversation_id: UUID, *, lock: bool = False) -> Conversation:
+def _own(actor: Actor) -> Select[Conversation]:
     actor.require(CHAT_USE)
-    own = select(Conversation).where(Conversation.id == conversation_id, Conversation.person_id == actor.id)
+    return select(Conversation).where(Conversation.person_id == actor.id, Conversation.assistant != AGENT)
+
+
+async def get_conversation(work: Work, actor: Actor, conversation_id: UUID, *, lock: bool = False) -> Conversation:
+    own = _own(actor).where(Conversation.id == conversation_id)
     conversation = await work.db.scalar(own.with_for_update(key_share=True) if lock else own)
     if conversation is None:
         raise NotFound("You have no conversation with that id.", es="No tienes ninguna conversación con ese id.")
@@ -45,9 +50,7 @@ async def list_conversations(
     work: Work, actor: Actor, *, search: str, archived: bool, first: int, after: str | None
 ) -> Page[Conversation]:
     """The latest first. A search finds those whose title or questions have all its words, or parts of words."""
-    actor.require(CHAT_USE)
-    own = select(Conversation).where(
-        Conversation.person_id == actor.id,
+    own = _own(actor).where(
         Conversation.is_archived == archived,
         *(Conversation.words.contains(word) for word in words_of(search)[:MAX_SEARCH_WORDS]),
     )

@@ -50,6 +50,7 @@ class Claimed:
     first_call: dict[str, Any] | None
     attachments: list[dict[str, Any]]
     created_at: datetime
+    remit: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ _CLAIM = text("""
     WHERE turns.id = :id AND status = 'running' AND (step, attempt) < (:step, :attempt)
       AND conversations.id = conversation_id
     RETURNING turns.organisation_id, conversation_id, turns.person_id, position, question, channel, shown, assistant,
-        scope, first_call, attachments, turns.created_at
+        scope, first_call, attachments, turns.created_at, remit
 """)
 
 

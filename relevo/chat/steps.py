@@ -22,7 +22,7 @@ from infra.models.types import (
     WindowExceeded,
 )
 from relevo.actions.outcomes import with_outcomes
-from relevo.chat import journal, wording
+from relevo.chat import journal, remit, wording
 from relevo.chat.assistant import CHAT_USE, Assistant, get_assistant
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step, lookups
@@ -30,6 +30,7 @@ from relevo.chat.grounds import Grounds
 from relevo.chat.history import load_history, still_readable, vouching
 from relevo.chat.journal import Pen
 from relevo.chat.prompt import Exchange, build_prompt, context, instructions, reply_tokens, room_in
+from relevo.chat.remit import Remit
 from relevo.chat.tables import Turn, TurnStatus
 from relevo.chat.transcript import Request, Round, consulted, hidden_sources, load_rounds, said_in, withhold
 from relevo.chat.writer import Superseded, Withheld, Writer
@@ -90,6 +91,8 @@ class _Brief:
     # The guard has had this turn retried, and what the attempt that it withheld in this step cost.
     corrected: bool = False
     wasted: Usage = _NOTHING
+    # An agent's run: an apology would be delivered as if it were a report, so the turn fails instead.
+    unattended: bool = False
 
     def messages(self, window: int) -> list[Message]:
         room = room_in(window) - len(orjson.dumps(self.tools))
@@ -118,8 +121,9 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         if stored := _stored(rounds, step):
             return stored
         actor = await load_actor(work, turn.person_id)
-        actor.require(CHAT_USE)
-        assistant = get_assistant(work, actor, turn.assistant)
+        bounds = Remit.model_validate(turn.remit) if turn.remit else None
+        actor.require(remit.AGENTS_MANAGE if bounds else CHAT_USE)
+        assistant = remit.assistant_with(runtime, bounds) if bounds else get_assistant(work, actor, turn.assistant)
         tools = await offered_tools(work, actor, Audience("chat", assistant.tools))
         past = await load_history(work, turn.conversation_id, turn.position)
         earlier = [source for exchange in past for source in exchange.sources]
@@ -139,6 +143,8 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
             await writer.request_tools(work, Request(calls=[ToolCall("quick_action", **turn.first_call)], quick=True))
             return StepOutcome(1)
         if isinstance(speaker, str):
+            if bounds:
+                raise remit.no_model(speaker)
             return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, speaker, attached))
         model = speaker.model
         if not model.endpoint.calls_tools and not rounds:
@@ -146,8 +152,10 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
             await writer.request_tools(work, Request(calls=calls, quick=True))
             return StepOutcome(len(calls))
 
-    spent = sum(round.request.spent_tokens for round in rounds)
-    may_call_tools = step.may_call_tools and model.endpoint.calls_tools and spent < runtime.settings.turn_tokens
+    if bounds:
+        bounds.require_room(model, rounds)
+    has_room = bool(bounds) or sum(round.request.spent_tokens for round in rounds) < runtime.settings.turn_tokens
+    may_call_tools = step.may_call_tools and model.endpoint.calls_tools and has_room
     specs = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in tools if may_call_tools]
     prompt = instructions(assistant.prompt)
     # The time of the question, so that every step of a turn starts with the same text.
@@ -157,7 +165,7 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
     parts = (prompt, context(actor, now), speaker.told, "" if may_call_tools else _NO_MORE_LOOKUPS)
     system = "\n\n".join(filter(None, parts))
     corrected = any(round.request.corrected for round in rounds)
-    brief = _Brief(system, still_readable(past, hidden), question, rounds, specs, corrected)
+    brief = _Brief(system, still_readable(past, hidden), question, rounds, specs, corrected, unattended=bool(bounds))
     if (pen.attempt or 0) > 1 and (withdrawn := turn.shown - len(said_in(rounds).text)) > 0:
         # The attempt that wrote that text died before it could count its call.
         await charge(
@@ -223,6 +231,8 @@ async def _model_step(
         usage = used()
         spent = Usage(brief.wasted.input + usage.input, brief.wasted.output + usage.output)
         if said and not guard.fault:
+            if said.finish == "refusal" and brief.unattended:
+                raise remit.declined()
             if said.refusal and not grounds.bear_out(said.refusal):
                 said = replace(said, refusal="")
             request = _request(said, brief, spent)
@@ -238,6 +248,8 @@ async def _model_step(
         question = f"{brief.question}\n\n{guard.fault.note()}"
         brief = replace(brief, question=question, corrected=True, wasted=spent)
         return await _model_step(runtime, actor, model, channel, brief, grounds, writer)
+    if brief.unattended:
+        raise remit.unfounded()
     writer.write(wording.phrase("unfounded", actor.language))
     async with runtime.work(atomic=False) as work:
         last = Request(calls=[], model=model.endpoint.model, input_tokens=spent.input, output_tokens=spent.output)

@@ -44,6 +44,7 @@ class Turn(Base):
         UniqueConstraint("conversation_id", "position"),
         Index(None, "person_id", "request_id", unique=True, postgresql_where=text("request_id IS NOT NULL")),
         Index("turns_running_ix", "conversation_id", unique=True, postgresql_where=text("status = 'running'")),
+        Index(None, "ended_at", postgresql_where=text("status = 'failed'")),
     )
 
     id: Mapped[UUID] = mapped_column(primary_key=True)
@@ -56,6 +57,8 @@ class Turn(Base):
     question: Mapped[str]
     # A quick action's `{name, arguments}`.
     first_call: Mapped[dict[str, Any] | None]
+    # A `Remit`, if this is an agent's run.
+    remit: Mapped[dict[str, Any] | None]
     # Each is `{id, name}`, and stays when the file has expired.
     attachments: Mapped[list[dict[str, Any]]] = mapped_column(server_default="[]")
     # A later turn regenerated it.

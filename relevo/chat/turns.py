@@ -181,6 +181,7 @@ async def fail_turn(work: Work, turn_id: UUID, code: str, en: str, es: str) -> N
         failure = {"error": code, "message": es if await language_of(work, turn.person_id) == "es" else en}
         events = [Event("reset", {})] if turn.shown else []
         await journal.end(work, Pen(turn_id), turn.conversation_id, events, Reply(TurnStatus.FAILED, failure=failure))
+        await work.db.execute(select(announcement(journal.stop_topic(turn_id))))
 
 
 def _checked(question: Question) -> str:

@@ -1,10 +1,14 @@
-"""The documents and SQL tools of Distribuciones Valdeolmo, an invented wholesale distributor."""
+"""The documents, SQL tools and agent of Distribuciones Valdeolmo, an invented wholesale distributor."""
 
+from collections.abc import Sequence
 from functools import partial
 from importlib.resources import files
 
 from sqlalchemy import select
 
+from relevo.agents import definition as agents
+from relevo.agents.service import own_agents, store
+from relevo.agents.tables import Agent
 from relevo.demo.database import DEMO_SOURCE, load_demo_database
 from relevo.demo.database_loading import reader_name
 from relevo.documents.drafts import read_draft
@@ -65,3 +69,12 @@ async def load_demo_tools(work: Work, actor: Actor) -> list[ToolVersion]:
         if (definition := read_definition(read_file(file.read_bytes())[0])).name not in taken:
             planned[definition.name] = definition, await reader.read(partial(resolve, definition))
     return await publish_planned(work, actor, planned)
+
+
+async def load_demo_agent(work: Work, actor: Actor, publishing: Sequence[ToolVersion]) -> Agent | None:
+    """Only along with its tool, so one that was deleted stays so. Unvetted, because that tool is not yet published."""
+    agent = agents.read_definition(read_file((files("relevo.demo") / "agent.yaml").read_bytes())[0])
+    if not any(version.definition["name"] in agent.reach for version in publishing):
+        return None
+    existing = await work.db.scalar(own_agents(actor).where(Agent.name == agent.name))
+    return existing or await store(work, actor, agent, [{"id": actor.id, "email": actor.email}])

@@ -302,14 +302,14 @@ class Draft(Part):
 
 
 def read_definition(given: Any) -> Definition:
-    return _read(Definition, given)
+    return read_part(Definition, given)
 
 
 def read_draft(given: Any) -> Draft:
-    return _read(Draft, given)
+    return read_part(Draft, given)
 
 
-def _read(shape: type[P], given: Any) -> P:
+def read_part(shape: type[P], given: Any) -> P:
     try:
         return shape.model_validate(given)
     except ValidationError as error:
@@ -340,6 +340,9 @@ def _problem(error: ErrorDetails) -> Problem:
             return Problem(path, "Write true or false.", "Escribe true o false.")
         case "model_type" | "dict_type":
             return Problem(path, "Write settings here, as `key: value`.", "Escribe aquí ajustes, como `clave: valor`.")
+        case "greater_than_equal" | "less_than_equal" if path != "top":
+            en, es, limit = ("least", "mínimo", context["ge"]) if "ge" in context else ("most", "máximo", context["le"])
+            return Problem(path, f"Write at {en} {limit}.", f"Escribe {limit} como {es}.")
         case _ if path == "top":
             return Problem(path, f"Write a whole number from 1 to {MAX_TOP}.", f"Escribe un entero de 1 a {MAX_TOP}.")
     return Problem(path, f"{error['msg']}.", "El valor no es válido.")

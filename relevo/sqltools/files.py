@@ -15,7 +15,7 @@ MAX_VALUES = 100_000
 _BLANK = ("", "~", "null", "Null", "NULL")
 
 
-def read_file(text: str | bytes) -> list[Any]:
+def read_file(text: str | bytes, smallest: str = "name, description, source, table") -> list[Any]:
     """The definitions in a file: one, a list of them, or several documents. None is validated yet.
 
     Every value stays the text that was typed, so `NO`, `007` and `1.10` mean what their column makes of them.
@@ -35,8 +35,8 @@ def read_file(text: str | bytes) -> list[Any]:
     found = [item for document in documents for item in (document if isinstance(document, list) else [document])]
     if not (found := [item for item in found if item is not None]):
         raise Invalid(
-            "The file holds no definition. The smallest has name, description, source and table.",
-            es="El archivo no tiene ninguna definición. La más pequeña tiene name, description, source y table.",
+            f"The file holds no definition. The smallest has: {smallest}.",
+            es=f"El archivo no tiene ninguna definición. La más pequeña tiene: {smallest}.",
         )
     return found
 
@@ -94,8 +94,8 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         if key in mapping:
             raise Invalid(
-                f"{key} is given twice. Keep one; a line of --- starts the next tool.",
-                es=f"{key} aparece dos veces. Deja solo uno; una línea con --- empieza la siguiente herramienta.",
+                f"{key} is given twice. Keep one; a line of --- starts the next definition.",
+                es=f"{key} aparece dos veces. Deja solo uno; una línea con --- empieza la siguiente definición.",
             )
         mapping[key] = value
     return mapping

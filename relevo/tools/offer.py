@@ -7,10 +7,12 @@ from typing import Any, Literal
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 from relevo.tools.gate import own_tools
-from relevo.tools.tool import Tool
+from relevo.tools.tool import Tool, ToolClass
 
 CAPABILITY_TOOLS = ("find_capability", "run_capability")
 DOCUMENT_TOOLS = ("search", "fetch")
+# The first two would reach every tool, the third needs an attachment, and an agent's owner fixes its recipients.
+_NOT_FOR_AGENTS = (*CAPABILITY_TOOLS, "read_pdf", "send_notice")
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,13 @@ async def offered_tools(work: Work, actor: Actor, audience: Audience) -> list[To
     if own := [name for name in names if name not in tools]:
         tools = {tool.name: tool for tool in await own_tools(work, actor, own)} | tools
     return [tools[name] for name in names if name in tools and actor.can(tools[name].permission)]
+
+
+async def agent_tools(work: Work, actor: Actor) -> list[Tool[Any, Any]]:
+    """Those that this person's agents may list: what reads, and what only proposes a change."""
+    built_in = [
+        tool
+        for tool in work.runtime.catalogue.tools.values()
+        if tool.name not in _NOT_FOR_AGENTS and (tool.kind is ToolClass.READ or tool.only_proposes)
+    ]
+    return [tool for tool in (*await own_tools(work, actor), *built_in) if actor.can(tool.permission)]

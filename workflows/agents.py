@@ -1,0 +1,77 @@
+import asyncio
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from temporalio import workflow
+from temporalio.exceptions import ActivityError
+
+with workflow.unsafe.imports_passed_through():
+    from activities.agents import AgentActivities, FixedStep, Plan, RunFailure
+    from activities.chat import Step, StepCall
+    from activities.interceptor import explained
+    from infra.temporal import Subject
+    from workflows.conversing import converse
+    from workflows.policies import HEARTBEAT, PATIENT, TIRELESS
+
+_STEP: dict[str, Any] = {
+    "start_to_close_timeout": timedelta(minutes=5),
+    "heartbeat_timeout": HEARTBEAT,
+    "retry_policy": PATIENT,
+}
+
+
+@workflow.defn
+class AgentDue:
+    """What an agent's schedule starts. Postgres decides whether a run is owed, and starts it like any other."""
+
+    @workflow.run
+    async def run(self, agent: Subject) -> None:
+        await workflow.execute_activity_method(AgentActivities.start_due_run, agent, **_STEP)
+
+
+@workflow.defn
+class AgentRun:
+    @workflow.run
+    async def run(self, subject: Subject) -> None:
+        run_id = UUID(subject.id)
+        try:
+            plan = await workflow.execute_activity_method(AgentActivities.begin_run, run_id, **_STEP)
+            if plan.wait_seconds:
+                await workflow.sleep(plan.wait_seconds)
+            working = asyncio.create_task(_work(run_id, plan))
+            await workflow.wait([working], timeout=plan.minutes * 60)
+            if not working.done():
+                return await _fail(_out_of_time(run_id, plan.minutes))
+            working.result()
+            await workflow.execute_activity_method(AgentActivities.finish_run, run_id, **_STEP)
+        except (ActivityError, asyncio.CancelledError) as error:
+            await _fail(RunFailure(run_id, *explained(error)))
+            raise
+
+
+async def _work(run_id: UUID, plan: Plan) -> None:
+    for index in range(plan.fixed_steps):
+        step = FixedStep(run_id, index)
+        if not await workflow.execute_activity_method(AgentActivities.take_fixed_step, step, **_STEP):
+            return
+    if plan.rounds:
+        await converse(Step(run_id, plan.fixed_steps), _call, plan.rounds)
+
+
+async def _call(call: StepCall) -> None:
+    # Not local as in a chat: a slow query would hold one of this queue's few workflow slots.
+    await workflow.execute_activity_method(AgentActivities.run_call, call, **_STEP)
+
+
+async def _fail(failure: RunFailure) -> None:
+    await workflow.execute_activity_method(AgentActivities.fail_run, failure, **_STEP | {"retry_policy": TIRELESS})
+
+
+def _out_of_time(run_id: UUID, minutes: float) -> RunFailure:
+    return RunFailure(
+        run_id,
+        "over_limit",
+        f"The run reached its time limit of {minutes:g} min. Narrow its work, or raise limits.minutes.",
+        f"La ejecución llegó a su límite de {minutes:g} min. Acota su trabajo o sube limits.minutes.",
+    )
