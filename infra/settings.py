@@ -78,6 +78,9 @@ class Settings(BaseSettings):
     # The wait after a delivery's first failure. Each later one is twice as long, up to 256 times this.
     notice_retry_seconds: float = Field(5, gt=0, le=3_600)
 
+    # A Nominatim server for the memoir's places. Without one they come from the offline gazetteer.
+    nominatim_url: str | None = None
+
     max_pages: int = Field(2_000, ge=1)
     max_file_mb: int = Field(200, ge=1)
     conversions_at_once: int = Field(2, ge=1)
