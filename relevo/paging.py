@@ -36,14 +36,35 @@ async def page_of(
     descending: bool = False,
 ) -> Page[T]:
     """`rows` selects one entity, and `keys` are columns of it that are never null and together unique."""
-    if not 1 <= first <= MAX_PAGE:
-        raise Invalid(f"A page has 1 to {MAX_PAGE} items.", es=f"Una página tiene entre 1 y {MAX_PAGE} elementos.")
+    _check_size(first)
     if after is not None:
         position, mark = tuple_(*keys), tuple_(*_values(after, keys))
         rows = rows.where(position < mark if descending else position > mark)
     order = [key.desc() if descending else key.asc() for key in keys]
     found = (await work.db.scalars(rows.order_by(*order).limit(first + 1))).all()
     return Page(found[:first], [_cursor(item, keys) for item in found[:first]], len(found) > first)
+
+
+def page_in(items: Sequence[T], first: int, after: str | None) -> Page[T]:
+    """For a list that is worked out whole. Its cursors are positions."""
+    _check_size(first)
+    if after is not None and not (after.isascii() and after.isdigit() and len(after) < 10):
+        raise _foreign_cursor()
+    start = int(after or 0)
+    found = items[start : start + first]
+    return Page(found, [str(start + n + 1) for n in range(len(found))], len(items) > start + first)
+
+
+def _check_size(first: int) -> None:
+    if not 1 <= first <= MAX_PAGE:
+        raise Invalid(f"A page has 1 to {MAX_PAGE} items.", es=f"Una página tiene entre 1 y {MAX_PAGE} elementos.")
+
+
+def _foreign_cursor() -> Invalid:
+    return Invalid(
+        "That cursor is not from this list. Start again from the first page.",
+        es="Ese cursor no es de esta lista. Vuelve a la primera página.",
+    )
 
 
 def _cursor(item: object, keys: Sequence[InstrumentedAttribute[Any]]) -> str:
@@ -57,10 +78,7 @@ def _values(cursor: str, keys: Sequence[InstrumentedAttribute[Any]]) -> list[Any
             literal(TypeAdapter(key.type.python_type).validate_python(_clean(value)), key.type) for key, value in pairs
         ]
     except (ValueError, TypeError):
-        raise Invalid(
-            "That cursor is not from this list. Start again from the first page.",
-            es="Ese cursor no es de esta lista. Vuelve a la primera página.",
-        ) from None
+        raise _foreign_cursor() from None
 
 
 def _clean(value: object) -> object:

@@ -28,6 +28,10 @@ from schema import (
 )
 from schema.limits import EXTENSIONS, LimitedSchema
 from schema.packs import switching
+from schema.packs.memoir import books as memoir_books
+from schema.packs.memoir import entries as memoir_entries
+from schema.packs.memoir import labels as memoir_labels
+from schema.packs.memoir import profile as memoir_profile
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
@@ -54,6 +58,10 @@ MODULES = [
     agents,
     jobs,
     switching,
+    memoir_books,
+    memoir_entries,
+    memoir_labels,
+    memoir_profile,
 ]
 
 

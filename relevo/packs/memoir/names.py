@@ -13,6 +13,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from infra.text import folded, words_of
 from relevo.identity.actor import Actor
 from relevo.packs.memoir.books import roles_of
+from relevo.packs.memoir.content import line
 from relevo.packs.memoir.tables import Entry
 from relevo.packs.memoir.visibility import seen_by
 from relevo.runtime import Work
@@ -27,11 +28,6 @@ class Named:
     entry_count: int
     first_day: date
     last_day: date
-
-    def has_words(self, text: str) -> bool:
-        """Whether each word of `text` begins a word of its name or aliases."""
-        held = words_of(" ".join([self.name, *self.aliases]))
-        return all(any(word.startswith(wanted) for word in held) for wanted in words_of(text))
 
 
 _SPAN = (
@@ -62,6 +58,13 @@ async def list_places(work: Work, actor: Actor, book_id: UUID | None = None, *on
         .group_by(Entry.place)
     )
     return _gathered(rows.all())
+
+
+def having(named: Sequence[Named], text: str) -> list[Named]:
+    """Those in whose name or aliases each word of `text` begins a word."""
+    wanted = words_of(line(text))
+    held = ((one, f" {' '.join(words_of(' '.join([one.name, *one.aliases])))}") for one in named)
+    return [one for one, words in held if all(f" {word}" in words for word in wanted)]
 
 
 def called(people: Sequence[Named], name: str) -> list[Named]:

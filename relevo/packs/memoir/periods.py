@@ -88,6 +88,11 @@ async def get_period(work: Work, actor: Actor, period_id: UUID, book_id: UUID | 
     return period
 
 
+async def period_names(work: Work, ids: list[UUID]) -> dict[UUID, str]:
+    """Checks no permission: the ids come from entries that the caller sees."""
+    return {row.id: row.name for row in await work.db.execute(select(Period.id, Period.name).where(Period.id.in_(ids)))}
+
+
 async def create_period(
     work: Work, actor: Actor, book_id: UUID, name: str, first_day: date | None = None, last_day: date | None = None
 ) -> Period:

@@ -20,6 +20,11 @@ class Corpus:
     # Given a remote embedding endpoint's address, which `CorpusPassage` rows may be sent there.
     sendable: Callable[[str], ColumnElement[bool]] = lambda _: true()
 
+    @property
+    def topic(self) -> str:
+        """Signalled whenever indexing has moved on."""
+        return f"corpus:{self.name}"
+
     @cached_property
     def index(self) -> Index:
         return Index(self.name, {"text": 1, "heading": 0.5}, {**self.filters, "organisation": "keyword"})

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Select, and_, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from infra.embeddings.embedder import Embedder, Vector
+from infra.signals import announcement
 from relevo.documents.embedding import EMBED_PASSAGES
 from relevo.runtime import Runtime, Work
 from relevo.search.corpora.corpus import Corpus
@@ -41,7 +42,7 @@ async def index_words(runtime: Runtime, corpus: Corpus, *which: ColumnElement[bo
     async with runtime.work() as work:
         behind = _locked(CorpusPassage.corpus == corpus.name, CorpusPassage.indexed_in.is_(None), *which)
         passages = (await work.db.scalars(behind.limit(WRITE_PASSAGES))).all()
-        await _write(work, index, passages)
+        await _write(work, corpus, index, passages)
     return len(passages) == WRITE_PASSAGES
 
 
@@ -55,6 +56,7 @@ async def embed_batch(runtime: Runtime, corpus: Corpus, batch: UUID) -> bool:
             done = _locked(own).with_only_columns(CorpusPassage.id)
             ending = update(CorpusPassage).where(CorpusPassage.id.in_(done)).values(batch=None)
             await work.db.execute(ending, execution_options=UNSYNCHRONISED)
+            await work.db.execute(select(announcement(corpus.topic)))
             return False
     await embed_some(runtime, corpus, embedder, own, ends_batch=True)
     return True
@@ -83,7 +85,7 @@ async def embed_some(
         if passages:
             vectors = [{"passage_id": p.id, "model": embedder.label, "vector": to_stored(made[p.id])} for p in passages]
             await work.db.execute(insert(CorpusVector).on_conflict_do_nothing(), vectors)
-            await _write(work, index, passages, **({"batch": None} if ends_batch else {}))
+            await _write(work, corpus, index, passages, **({"batch": None} if ends_batch else {}))
     return True
 
 
@@ -97,7 +99,7 @@ def _locked(*which: ColumnElement[bool]) -> Select[CorpusPassage]:
     return select(CorpusPassage).where(*which).order_by(CorpusPassage.id).with_for_update()
 
 
-async def _write(work: Work, index: OpenIndex, passages: Sequence[CorpusPassage], **also: None) -> None:
+async def _write(work: Work, corpus: Corpus, index: OpenIndex, passages: Sequence[CorpusPassage], **also: None) -> None:
     """With every vector that Postgres has for each, since a write replaces the whole entry."""
     if not passages:
         return
@@ -113,6 +115,7 @@ async def _write(work: Work, index: OpenIndex, passages: Sequence[CorpusPassage]
         delete(CorpusPassage).where(CorpusPassage.id == among(gone)),
     ):
         await work.db.execute(statement, execution_options=UNSYNCHRONISED)
+    await work.db.execute(select(announcement(corpus.topic)))
 
 
 def _entry(passage: CorpusPassage, vectors: Mapping[str, Vector]) -> Entry:
