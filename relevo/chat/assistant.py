@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from infra.errors import NotFound
 from infra.models.types import Endpoint
@@ -22,6 +23,32 @@ class Lookup(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Occasion:
+    """The step that is about to be taken."""
+
+    turn_id: UUID
+    earlier: Sequence[UUID]
+    scope: str | None
+    # None in direct mode.
+    model: Endpoint | None
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """For an assistant that handles what no administrator, and not every provider, may see.
+
+    The audit keeps none of its calls' arguments, its ratings carry no text, and agents get none of its own tools.
+    """
+
+    # Names a provider by its URL. Tools are told which one will read their result.
+    address: Callable[[str], str]
+    # Called before each step. Returns the turns, this one included, whose contents its model may not be sent.
+    screen: Callable[[Work, Actor, Occasion], Awaitable[set[UUID]]]
+    # Of any turns, those of this assistant whose replies their own person may no longer read.
+    closed: Callable[[Work, Sequence[UUID]], Awaitable[set[UUID]]]
+
+
+@dataclass(frozen=True)
 class Assistant:
     name: str
     prompt: str
@@ -38,6 +65,9 @@ class Assistant:
     brief: Callable[[Work, Actor, str | None, Endpoint], Awaitable[str]] | None = None
     # The ids of those sources that the person may read but this model may not be sent.
     unsendable: Callable[[Work, Actor, Endpoint, Sequence[Source]], Awaitable[set[str]]] | None = None
+    confidence: Confidence | None = None
+    # Markdown that is added to the answer, whoever writes it.
+    afterword: Callable[[Work, Actor, Occasion], Awaitable[str]] | None = None
     # For a person whose plan sets none.
     limits: Limits = field(default_factory=Limits)
     # Tokens in one call of the model, where that is less than its window.

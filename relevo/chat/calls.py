@@ -18,7 +18,8 @@ from relevo.runtime import Runtime, Work
 from relevo.tools.gate import Call, Outcome, call_tool
 
 _WAITING_CALL = text("""
-    SELECT turns.person_id, channel, assistant, scope, remit, request.data -> 'calls' -> CAST(:call AS int) AS call
+    SELECT turns.person_id, channel, assistant, scope, remit, request.data -> 'calls' -> CAST(:call AS int) AS call,
+        request.data ->> 'provider' AS provider
     FROM turns
     JOIN conversations ON conversations.id = conversation_id
     JOIN turn_entries request ON (request.turn_id, request.step, request.position) = (turns.id, :step, 0)
@@ -45,6 +46,7 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
             if (waiting := (await work.db.execute(_WAITING_CALL, place)).first()) is None:
                 return
             remit = Remit.model_validate(waiting.remit) if waiting.remit else None
+            assistant = None if remit else runtime.catalogue.assistants[waiting.assistant]
             call = Call(
                 tool=waiting.call["name"],
                 arguments=waiting.call["arguments"],
@@ -53,6 +55,8 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
                 offered=(remit or runtime.catalogue.assistants[waiting.assistant]).tools,
                 scope=waiting.scope,
                 origin_id=which.turn_id,
+                provider=waiting.provider,
+                confidential=bool(assistant and assistant.confidence),
             )
             outcome = await call_tool(work, await load_actor(work, waiting.person_id), call)
             if remit and remit.rehearsal:

@@ -9,6 +9,7 @@ from infra.errors import NotFound
 from infra.signals import announcement
 from infra.text import checked_name, visible, words_of
 from relevo.chat.assistant import CHAT_USE
+from relevo.chat.closing import close
 from relevo.chat.journal import events_topic, stop_topic
 from relevo.chat.remit import AGENT
 from relevo.chat.tables import Conversation, Turn, TurnStatus
@@ -60,7 +61,9 @@ async def list_conversations(
 async def turns_of(work: Work, conversation_ids: list[UUID]) -> dict[UUID, list[Turn]]:
     turns: dict[UUID, list[Turn]] = {id: [] for id in conversation_ids}
     current = select(Turn).where(Turn.conversation_id.in_(conversation_ids), ~Turn.is_replaced)
-    for turn in await work.db.scalars(current.order_by(Turn.position)):
+    found = (await work.db.scalars(current.order_by(Turn.position))).all()
+    await close(work, found)
+    for turn in found:
         turns[turn.conversation_id].append(turn)
     return turns
 

@@ -29,12 +29,15 @@ async def direct_step(
     rounds: Sequence[Round],
     reason: str,
     attached: Attached,
+    afterword: str,
 ) -> int:
     """Returns how many tool calls it asked for: those that search, unless a quick action has, then none.
 
     What a model wrote is withdrawn."""
     writer = Writer(pen, turn.conversation_id, actor.language, rounds, Said(), turn.shown)
-    looked = [round for round in rounds if round.request.direct or round.request.quick]
+    writer.afterword = afterword
+    # What was looked up for a provider may lack things that the person can read.
+    looked = [one for one in rounds if (one.request.direct or one.request.quick) and not one.request.provider]
     if not looked:
         calls = lookups(pen, turn, assistant, attached)
         await writer.request_tools(work, Request(calls=calls, direct=reason))
@@ -47,6 +50,8 @@ async def direct_step(
 
 def lookups(pen: Pen, turn: Claimed, assistant: Assistant, attached: Attached) -> list[ToolCall]:
     """A message with attachments is about them. A later one may be about them or about anything else."""
+    if turn.first_call:
+        return [ToolCall(f"direct_{pen.step}_0", **turn.first_call)]
     query = {"query": turn.question[:QUERY_CHARACTERS]}
     own = {file["id"] for file in turn.attachments}
     files = [file for file in attached.readable if READ_PDF in assistant.tools and (not own or str(file.id) in own)]

@@ -1,7 +1,7 @@
 """A conversation's earlier turns, as far as they may enter a prompt again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -18,7 +18,7 @@ REMEMBERED_TURNS = 30
 _WITHHELD = "(This answer drew on a source that is no longer available. Look it up again if it is needed.)"
 
 _EARLIER = (
-    select(Turn.question, Turn.answer, Turn.sources, Turn.attachments, Turn.figures, Turn.model)
+    select(Turn.id, Turn.question, Turn.answer, Turn.sources, Turn.attachments, Turn.figures, Turn.model)
     .where(
         Turn.conversation_id == bindparam("conversation_id"),
         Turn.position < bindparam("position"),
@@ -32,6 +32,7 @@ _EARLIER = (
 
 @dataclass(frozen=True)
 class PastTurn:
+    id: UUID
     exchange: Exchange
     sources: list[Source]
     attachments: list[dict[str, Any]]
@@ -47,14 +48,19 @@ async def load_history(work: Work, conversation_id: UUID, position: int) -> list
     rows = await work.db.execute(_EARLIER, {"conversation_id": conversation_id, "position": position})
     return [
         PastTurn(
+            id,
             Exchange(question, without_citations(answer, sum(bool(source["number"]) for source in sources))),
             list(map(as_source, sources)),
             attachments,
             vouches=bool(figures) or model is None,
             repeats=any(figure["origin"] == "conversation" for figure in figures),
         )
-        for question, answer, sources, attachments, figures, model in reversed(rows.all())
+        for id, question, answer, sources, attachments, figures, model in reversed(rows.all())
     ]
+
+
+def without_reply(past: PastTurn) -> PastTurn:
+    return replace(past, exchange=Exchange(past.exchange.question, _WITHHELD), sources=[])
 
 
 def still_readable(history: Sequence[PastTurn], hidden: set[str]) -> list[Exchange]:

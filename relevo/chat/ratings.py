@@ -10,7 +10,7 @@ from sqlalchemy.dialects.postgresql import insert
 from infra.errors import Conflict, Invalid, NotFound
 from infra.text import storable
 from relevo.audit.service import record
-from relevo.chat.tables import LOW_STARS, Rating, Turn, TurnStatus
+from relevo.chat.tables import LOW_STARS, Conversation, Rating, Turn, TurnStatus
 from relevo.chat.transcript import as_source, hidden_sources
 from relevo.chat.turns import get_turn
 from relevo.identity.actor import Actor
@@ -44,7 +44,14 @@ async def rate_turn(work: Work, actor: Actor, turn_id: UUID, stars: int, reason:
     turn, reason = await get_turn(work, actor, turn_id, lock=True), _checked(reason)
     if not 1 <= stars <= 5:
         raise Invalid("A rating has 1 to 5 stars.", es="Una valoración tiene entre 1 y 5 estrellas.")
-    if stars <= LOW_STARS and not reason:
+    conversation = await work.db.get_one(Conversation, turn.conversation_id)
+    if (assistant := work.runtime.catalogue.assistants.get(conversation.assistant)) and assistant.confidence:
+        if reason or share:
+            raise Invalid(
+                "Nobody reviews this assistant's conversations. Give only the stars, with no reason and no sharing.",
+                es="Nadie revisa las conversaciones de este asistente. Da solo las estrellas, sin motivo ni compartir.",
+            )
+    elif stars <= LOW_STARS and not reason:
         raise Invalid("Say what was wrong with the reply.", es="Cuenta qué falló en la respuesta.")
     if turn.status == TurnStatus.RUNNING:
         raise Conflict("Wait for the reply to end.", es="Espera a que termine la respuesta.")

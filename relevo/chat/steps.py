@@ -23,11 +23,11 @@ from infra.models.types import (
 )
 from relevo.actions.outcomes import with_outcomes
 from relevo.chat import journal, remit, wording
-from relevo.chat.assistant import CHAT_USE, Assistant, get_assistant
+from relevo.chat.assistant import CHAT_USE, Assistant, Occasion, get_assistant
 from relevo.chat.attached import READ_PDF, attached_to
 from relevo.chat.direct import direct_step, lookups
 from relevo.chat.grounds import Grounds
-from relevo.chat.history import load_history, still_readable, vouching
+from relevo.chat.history import load_history, still_readable, vouching, without_reply
 from relevo.chat.journal import Pen
 from relevo.chat.prompt import Exchange, build_prompt, context, instructions, reply_tokens, room_in
 from relevo.chat.remit import Remit
@@ -126,26 +126,38 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         assistant = remit.assistant_with(runtime, bounds) if bounds else get_assistant(work, actor, turn.assistant)
         tools = await offered_tools(work, actor, Audience("chat", assistant.tools))
         past = await load_history(work, turn.conversation_id, turn.position)
+        direct = rounds[-1].request.direct if rounds else None
+        speaker = direct or await _speaker_or_why_not(work, actor, step, assistant, turn.scope)
+        endpoint = speaker.model.endpoint if isinstance(speaker, _Speaker) else None
+        occasion = Occasion(step.turn_id, [one.id for one in past], turn.scope, endpoint)
+        barred = await assistant.confidence.screen(work, actor, occasion) if assistant.confidence else set()
+        past = [without_reply(one) if one.id in barred else one for one in past]
         earlier = [source for exchange in past for source in exchange.sources]
         sources = [*consulted(rounds).values(), *earlier]
         hidden = await hidden_sources(work, actor, sources)
-        direct = rounds[-1].request.direct if rounds else None
-        speaker = direct or await _speaker_or_why_not(work, actor, step, assistant, turn.scope)
-        if assistant.unsendable and isinstance(speaker, _Speaker):
-            hidden |= await assistant.unsendable(work, actor, speaker.model.endpoint, sources)
+        if assistant.unsendable and endpoint:
+            hidden |= await assistant.unsendable(work, actor, endpoint, sources)
         withhold(rounds, {tool.name for tool in tools}, hidden)
         attached = await attached_to(work, actor, [*(f for one in past for f in one.attachments), *turn.attachments])
         question = await with_outcomes(work, actor, attached.told(turn.question), earlier)
         tools = [tool for tool in tools if tool.name != READ_PDF or attached.readable]
 
         writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
+        writer.afterword = await assistant.afterword(work, actor, occasion) if assistant.afterword else ""
+        if assistant.confidence and endpoint:
+            writer.provider = assistant.confidence.address(endpoint.url)
+            if step.turn_id in barred:
+                # Another provider's words and arguments may repeat what only it was to be sent.
+                rounds = [round for round in rounds if round.request.provider == writer.provider]
         if turn.first_call and not rounds:
             await writer.request_tools(work, Request(calls=[ToolCall("quick_action", **turn.first_call)], quick=True))
             return StepOutcome(1)
         if isinstance(speaker, str):
             if bounds:
                 raise remit.no_model(speaker)
-            return StepOutcome(await direct_step(work, pen, turn, actor, assistant, rounds, speaker, attached))
+            return StepOutcome(
+                await direct_step(work, pen, turn, actor, assistant, rounds, speaker, attached, writer.afterword)
+            )
         model = speaker.model
         if not model.endpoint.calls_tools and not rounds:
             calls = lookups(pen, turn, assistant, attached)

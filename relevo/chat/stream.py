@@ -11,6 +11,7 @@ from sqlalchemy import text
 
 from infra.errors import Unavailable
 from relevo.chat.assistant import CHAT_USE
+from relevo.chat.closing import closed_end, closed_turns
 from relevo.chat.journal import LAST_KINDS, events_topic
 from relevo.chat.tables import TurnStatus
 from relevo.chat.turns import no_such_turn
@@ -76,6 +77,10 @@ async def _read(runtime: Runtime, actor: Actor, turn_id: UUID, after: int) -> tu
     actor.require(CHAT_USE)
     async with runtime.work(atomic=False) as work:
         rows = (await work.db.execute(_EVENTS, {"id": turn_id, "person_id": actor.id, "after": after})).all()
+        if rows and rows[-1].kind in LAST_KINDS and await closed_turns(work, [turn_id]):
+            _, number, kind, data = rows[-1]
+            data = await closed_end(work, actor.id, data) if kind == "done" else data
+            return [NumberedEvent(number, kind, data)], True
     if not rows:
         raise no_such_turn()
     return [NumberedEvent(*row[1:]) for row in rows if row.number], rows[0].status != TurnStatus.RUNNING

@@ -37,6 +37,8 @@ class Request(BaseModel):
     direct: str | None = None
     # Code made it: for a quick action, or for a model that has no tools.
     quick: bool = False
+    # With a confidential assistant, the address of the provider that the results are for.
+    provider: str | None = None
 
 
 class Result(BaseModel):

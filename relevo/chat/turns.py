@@ -16,6 +16,7 @@ from infra.text import storable, visible
 from relevo.attachments.service import use
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, GENERAL, Lookup, get_assistant
+from relevo.chat.closing import close
 from relevo.chat.conversations import get_conversation, title_from, with_words
 from relevo.chat.journal import Event, Pen, Reply
 from relevo.chat.quick_actions import get_quick_action
@@ -143,6 +144,7 @@ async def get_turn(work: Work, actor: Actor, turn_id: UUID, *, lock: bool = Fals
     turn = await work.db.scalar(own.with_for_update(key_share=True) if lock else own)
     if turn is None:
         raise no_such_turn()
+    await close(work, [turn])
     return turn
 
 

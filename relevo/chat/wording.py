@@ -27,6 +27,10 @@ _PHRASES: dict[str, dict[Language, str]] = {
         "es": "No pude dar una respuesta que las fuentes respalden. Prueba a preguntarlo de otra forma.",
         "en": "I could not give an answer that the sources bear out. Try asking in another way.",
     },
+    "closed": {
+        "es": "Esta respuesta se apoyaba en algo que ya no puedes leer. Vuelve a preguntar.",
+        "en": "This reply drew on something that you can no longer read. Ask again.",
+    },
     "no_model": {"es": "No hay ningún modelo configurado.", "en": "No model is set."},
     "direct": {"es": "Ningún modelo escribió esta respuesta.", "en": "No model wrote this reply."},
     "passages": {

@@ -44,6 +44,9 @@ class Writer:
         self._kept = kept
         self._shown = shown
         self._reset = False
+        # For its requests, and for the end of its answer.
+        self.provider: str | None = None
+        self.afterword = ""
         self.start_over()
 
     def start_over(self) -> None:
@@ -117,13 +120,15 @@ class Writer:
         if self.text.strip():
             self.write("\n\n")
         figures = self._figures[len(self._kept.figures) :]
-        request = request.model_copy(update={"shown": self.text, "cited": self._cited(), "figures": figures})
+        said = {"shown": self.text, "cited": self._cited(), "figures": figures}
+        request = request.model_copy(update={**said, "provider": self.provider})
         pending = [Event("tool_call_pending", {"id": call.id, "tool": call.name}) for call in request.calls]
         events = [*self._take(), *pending]
         _still_ours(await journal.record_request(work, self._pen, events, request, self._shown))
 
     async def end(self, work: Work, last: Request, status: TurnStatus = TurnStatus.DONE) -> None:
         """`last` carries the final step's model and tokens."""
+        self.write(self.afterword and f"\n\n{self.afterword}")
         answer = self._kept.text + self.text
         cited = self._cited()
         others = [source for id, source in self.sources.items() if id not in self.citations.cited]

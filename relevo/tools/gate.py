@@ -56,6 +56,9 @@ class Call:
     # The outside client or the run that called.
     via: str = ""
     origin_id: UUID | None = None
+    provider: str | None = None
+    # The audit keeps nothing that the caller wrote.
+    confidential: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     A failed call discards the unit of work, so write nothing in it before this.
     """
     began = time.perf_counter()
-    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id)
+    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id, call.provider)
     name, tool = call.tool, None
     audited: dict[str, Any] = {}
     try:
@@ -102,6 +105,8 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
         await work.discard()
         error = masked(failure)
         outcome = Outcome({"error": error.code, "message": error.message(actor.language)}, error=error)
+    if call.confidential:
+        name, audited = tool.name if tool else "?", {}
     audit = {
         "via": call.via,
         "tool": visible(name)[:100],

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from relevo.chat.assistant import GENERAL
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 from relevo.tools.gate import own_tools
@@ -43,9 +44,11 @@ async def offered_tools(work: Work, actor: Actor, audience: Audience) -> list[To
 
 async def agent_tools(work: Work, actor: Actor) -> list[Tool[Any, Any]]:
     """Those that this person's agents may list: what reads, and what only proposes a change."""
+    assistants = work.runtime.catalogue.assistants.values()
+    confided = {name for one in assistants if one.confidence for name in one.tools} - set(GENERAL.tools)
     built_in = [
         tool
         for tool in work.runtime.catalogue.tools.values()
-        if tool.name not in _NOT_FOR_AGENTS and (tool.kind is ToolClass.READ or tool.only_proposes)
+        if tool.name not in (*_NOT_FOR_AGENTS, *confided) and (tool.kind is ToolClass.READ or tool.only_proposes)
     ]
     return [tool for tool in (*await own_tools(work, actor), *built_in) if actor.can(tool.permission)]

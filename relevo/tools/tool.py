@@ -50,6 +50,8 @@ class ToolContext:
     result_bytes: int = RESULT_BYTES
     # The chat turn or the run that calls.
     origin_id: UUID | None = None
+    # For a confidential assistant, the address of the provider that will read the result, if any will.
+    provider: str | None = None
 
 
 @dataclass(frozen=True)
