@@ -144,7 +144,7 @@ def _part_time_month(record: Record, first: date, last: date) -> Iterator[Findin
     elif incomplete:
         yield Finding("part_time", "unknown", "part_time_unknown", *span, extra, at_most // 7)
     else:
-        yield Finding("part_time", "ok", "part_time_ok", *span, extra, surely // 7)
+        yield Finding("part_time", "ok", "part_time_ok" if extra else "part_time_kept", *span, extra, surely // 7)
 
 
 def _allowance(contract: Contract, limits: Limits) -> tuple[int, int]:

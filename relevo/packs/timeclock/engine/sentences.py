@@ -268,6 +268,11 @@ SENTENCES = {
         "The part-time rules can't be checked without the contract.",
         "No se pueden comprobar las normas del tiempo parcial sin el contrato.",
     ),
+    "part_time_kept": (
+        "12.4.c",
+        "From {first} to {last} no week went above the part-time contract.",
+        "Del {first} al {last} ninguna semana superó el contrato a tiempo parcial.",
+    ),
     "part_time_ok": (
         "12.5",
         "From {first} to {last} there were {measured} of complementary time, of {limit} allowed.",

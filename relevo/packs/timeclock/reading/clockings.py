@@ -11,12 +11,13 @@ from relevo.packs.timeclock.engine import Event
 DateOrder = Literal["dmy", "mdy"]
 
 MAX_BYTES = 200_000_000
+MAX_WORKBOOK_BYTES = 30_000_000
 MAX_ROWS = 2_000_000
 
 
 @dataclass(slots=True)
 class Employee:
-    # As first written. Where the file has no names, the email or else the code.
+    # In its best spelling. Where the file has no names, the email or else the code.
     name: str
     code: str | None = None
     email: str | None = None

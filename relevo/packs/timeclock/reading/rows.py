@@ -1,34 +1,235 @@
-"""Turns rows into each employee's events."""
+"""Turns a file's or a query's rows into each employee's clockings, and accounts for every row."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
+from sys import intern
 from zoneinfo import ZoneInfo
 
 from infra.errors import Invalid
-from infra.sheets import read_sheet
-from relevo.packs.timeclock.engine import KINDS
-from relevo.packs.timeclock.reading.clockings import MAX_BYTES, MAX_ROWS, Clockings, DateOrder, Employee
+from infra.sheets import Table, is_workbook, overflow, tables, tidy, too_large
+from relevo.packs.timeclock.engine import HOUR, MINUTE, day_of, midnight
+from relevo.packs.timeclock.engine.localtime import DAY
+from relevo.packs.timeclock.reading.clockings import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_BYTES, Clockings, DateOrder, Note
+from relevo.packs.timeclock.reading.events import RowReader, place
+from relevo.packs.timeclock.reading.headings import PERSON, Layout, layout_of, no_header
+from relevo.packs.timeclock.reading.moments import (
+    AmbiguousDate,
+    Spelling,
+    number_in,
+    order_of_dates,
+    writes_minutes_after_a_dot,
+)
+from relevo.packs.timeclock.reading.people import Mention, employees_of, mention_of
+from relevo.packs.timeclock.reading.words import is_total
+
+SHOWN_ROWS = 5
+_SKIPPED = {
+    "total": Note("Rows of totals, left out", "Filas de totales, omitidas"),
+    "remark": Note("Rows with only a remark, left out", "Filas con solo un comentario, omitidas"),
+    "empty": Note("Rows with no clocking, such as days off", "Filas sin fichajes, como los días libres"),
+}
+
+
+@dataclass(slots=True)
+class _Part:
+    """One table's rows, kept because how to read a date depends on all of them."""
+
+    sheet: str | None
+    layout: Layout
+    numbers: list[int] = field(default_factory=list)
+    rows: list[tuple[str, ...]] = field(default_factory=list)
+
+    def texts(self, positions: Iterable[int | None]) -> set[str]:
+        return set(chain(*(map(itemgetter(each), self.rows) for each in positions if each is not None)))
+
+
+@dataclass(slots=True)
+class _Account:
+    notes: list[Note] = field(default_factory=list)
+    skipped: dict[str, list[int]] = field(default_factory=dict)
+    problems: list[Note] = field(default_factory=list)
+    rows: int = 0
+
+    def skip(self, why: str, number: int) -> None:
+        self.skipped.setdefault(why, []).append(number)
+
+    def refuse(self, where: tuple[str | None, int], problem: Invalid) -> None:
+        row = place(where)
+        self.problems.append(Note(f"{row.en}: {problem}", f"{row.es}: {problem.es}"))
+        if len(self.problems) >= SHOWN_ROWS or isinstance(problem, AmbiguousDate):
+            self.settle()
+
+    def settle(self) -> None:
+        if self.problems:
+            raise Invalid("\n".join(each.en for each in self.problems), es="\n".join(each.es for each in self.problems))
 
 
 def read_file(content: bytes, zone: ZoneInfo, *, date_order: DateOrder | None = None) -> Clockings:
     """A CSV or XLSX file, told apart by its content. Times without an offset are in `zone`. It blocks."""
-    keys = ("employee", "time", "type")
-    sheet = read_sheet(content, {k: [k] for k in keys}, [[k] for k in keys], max_bytes=MAX_BYTES, max_rows=MAX_ROWS)
-    return read_rows(keys, ([row.cells[k] for k in keys] for row in sheet.rows), zone, date_order=date_order)
+    limit = MAX_WORKBOOK_BYTES if is_workbook(content) else MAX_BYTES
+    return _read(tables(content, lambda cells: layout_of(cells) is not None, max_bytes=limit), zone, date_order)
 
 
 def read_rows(
     header: Sequence[str], rows: Iterable[Sequence[object]], zone: ZoneInfo, *, date_order: DateOrder | None = None
 ) -> Clockings:
     """A query's result, whose cells may be text, numbers, dates, times or None. Rows are numbered from 1."""
-    found: dict[str, Employee] = {}
-    number = 0
-    for number, row in enumerate(rows, 1):
-        cells = dict(zip(header, map(str, row), strict=True))
+    as_text = (["" if cell is None else str(cell) for cell in row] for row in rows)
+    return _read([Table(None, [tidy(cell) for cell in header], enumerate(as_text, 1))], zone, date_order)
+
+
+def _read(found: Iterable[Table], zone: ZoneInfo, given_order: DateOrder | None) -> Clockings:
+    account, parts = _Account(), []
+    for table in found:
+        if layout := layout_of(table.header):
+            parts.append(_gathered(table, layout, account))
+        else:
+            account.notes.append(
+                Note(
+                    f"The sheet “{table.sheet}” has no header of clockings and was left out.",
+                    f"La hoja «{table.sheet}» no tiene encabezados de fichajes y se ha omitido.",
+                )
+            )
+    if not parts:
+        raise no_header()
+    spelling, births = _spellings(parts, given_order)
+    mentions = [mention for part in parts for mention in _mentions(part, zone, spelling, births, account)]
+    account.settle()
+    notes = account.notes
+    employees = [each for each in employees_of(mentions, notes) if each.events]
+    instants = (at for each in employees for at, _ in each.events)
+    if account.rows > 1 and employees and all(at == midnight(day_of(at, zone), zone) for at in instants):
+        raise Invalid(
+            "The clockings have dates but no time of day. Add a column named time.",
+            es="Los fichajes tienen fecha pero no hora. Añade una columna llamada hora.",
+        )
+    for why, numbers in account.skipped.items():
+        rows = ", ".join(map(str, sorted(numbers)[:SHOWN_ROWS])) + f"… ({len(numbers)})" * (len(numbers) > SHOWN_ROWS)
+        notes.append(Note(f"{_SKIPPED[why].en}: {rows}.", f"{_SKIPPED[why].es}: {rows}."))
+    if spelling.leaned_on_order and not given_order:
+        en, es = ("day", "el día") if spelling.order == "dmy" else ("month", "el mes")
+        notes.append(Note(f"Dates were read with the {en} first.", f"Las fechas se han leído con {es} primero."))
+    return Clockings(employees, account.rows, list(dict.fromkeys(notes)))
+
+
+def _gathered(table: Table, layout: Layout, account: _Account) -> _Part:
+    header, used = table.header, layout.used
+    if ignored := ", ".join(
+        heading[:40] for position, heading in enumerate(header) if heading and position not in used
+    ):
+        account.notes.append(
+            Note(f"Columns that were not used: {ignored}.", f"Columnas que no se han usado: {ignored}.")
+        )
+    # From here on a row holds only the columns that are used.
+    part = _Part(table.sheet, layout.narrowed())
+    pick, width, first = itemgetter(*used), len(header), used[0]
+    for number, cells in table.rows:
+        if number + account.rows > MAX_ROWS:
+            raise too_large(f"{MAX_ROWS:,} rows", f"{MAX_ROWS} filas")
+        if len(cells) > width and (problem := overflow(table, cells)):
+            account.refuse((table.sheet, number), problem)
+            continue
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        row = tuple(map(intern, map(str.strip, pick(cells))))
+        if row[0] == header[first] and [tidy(cell) for cell in cells[:width]] == header:
+            continue
+        if not all(row):
+            filled = [cell for cell in cells if cell and not cell.isspace()]
+            if not filled:
+                continue
+            if len(filled) == 1 and cells[0].strip() and _is_remark(filled[0]):
+                account.skip("remark", number)
+                continue
+            if sum(map(bool, row)) < 3 and any(map(is_total, filled)):
+                account.skip("total", number)
+                continue
+        part.numbers.append(number)
+        part.rows.append(row)
+    account.rows += len(part.rows)
+    return part
+
+
+def _is_remark(text: str) -> bool:
+    """A footer, say, and not a row of clockings that was saved with another separator."""
+    return bool(re.match(r"\W*[^\W\d]", text)) and not (
+        re.search(r"\d:\d\d", text) and len(re.findall(r"[,;\t|]", text)) > 1
+    )
+
+
+def _spellings(parts: Sequence[_Part], given: DateOrder | None) -> tuple[Spelling, Spelling]:
+    texts: set[str] = set()
+    births: set[str] = set()
+    for part in parts:
+        layout = part.layout
+        moments = [*map(layout.columns.get, ("date", "time")), *layout.dates.values(), *chain(*layout.clocks.values())]
+        texts |= part.texts(moments)
+        births |= part.texts([layout.columns.get("birth")])
+    spanish = all(part.layout.spanish for part in parts)
+    order = given or order_of_dates(texts, spanish=spanish)
+    born = order_of_dates(births, spanish=False) or order or ("dmy" if spanish else None)
+    return Spelling(order, dotted=writes_minutes_after_a_dot(texts)), Spelling(born)
+
+
+def _unit(texts: set[str]) -> int:
+    """Of bare numbers under a heading that names none. No pause lasts five hours, or a twentieth of a minute."""
+    numbers = [number for text in texts if (number := number_in(text))]
+    return MINUTE if max(numbers, default=0) >= 5 else DAY if max(numbers, default=0) < 0.1 else HOUR
+
+
+def _mentions(
+    part: _Part, zone: ZoneInfo, spelling: Spelling, births: Spelling, account: _Account
+) -> Iterator[Mention]:
+    layout, sheet = part.layout, part.sheet
+    units = {position: unit or _unit(part.texts([position])) for position, unit in layout.pause_lengths.items()}
+    reader = RowReader(layout, zone, spelling, units)
+    columns = {key: layout.columns[key] for key in PERSON if key in layout.columns}
+    pick, read = itemgetter(*columns.values()), reader.read
+    seen: dict[object, Mention | None] = {}
+    above: Mention | None = None
+    previous, named_twice, first_unnamed = 0, False, None
+    for number, cells in zip(part.numbers, part.rows, strict=True):
         try:
-            moment = datetime.fromisoformat(cells["time"])
-            event = int(moment.replace(tzinfo=moment.tzinfo or zone).timestamp()), KINDS[KINDS.index(cells["type"])]
-        except (KeyError, ValueError):
-            raise Invalid(f"Row {number} can't be read.", es=f"No se puede leer la fila {number}.") from None
-        found.setdefault(cells["employee"], Employee(cells["employee"], row=number)).events.append(event)
-    return Clockings(list(found.values()), number, [])
+            if (key := pick(cells)) in seen:
+                person = seen[key]
+                named_twice |= person is not None
+            else:
+                said = {name: cells[position] for name, position in columns.items()}
+                person = seen[key] = mention_of(said, number, births)
+            # Merged cells leave a name on the first of its rows only.
+            if person is None:
+                if above is None or number != previous + 1:
+                    raise _unnamed()
+                person, first_unnamed = above, first_unnamed or number
+            above, previous = person, number
+            if not read(cells, person, (sheet, number)):
+                account.skip("empty", number)
+        except Invalid as problem:
+            if any(map(is_total, cells)) and not any(re.search(r"\d[-/.]\w+[-/.]\d", cell) for cell in cells):
+                account.skip("total", number)
+            else:
+                account.refuse((sheet, number), problem)
+    if first_unnamed and named_twice:
+        account.refuse((sheet, first_unnamed), _unnamed())
+    elif first_unnamed:
+        account.notes.append(
+            Note(
+                "Rows with no name went to the person above.",
+                "Las filas sin nombre se han dado a la persona de arriba.",
+            )
+        )
+    if reader.placed_pauses:
+        account.notes.append(
+            Note(
+                "Pauses given only by their length were placed in the middle of their shifts.",
+                "Las pausas que solo traen su duración se han colocado en mitad de su turno.",
+            )
+        )
+    return filter(None, seen.values())
+
+
+def _unnamed() -> Invalid:
+    return Invalid("The employee is missing. Write it in.", es="Falta el empleado. Escríbelo.")
