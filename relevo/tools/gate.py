@@ -83,7 +83,9 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     A failed call discards the unit of work, so write nothing in it before this.
     """
     began = time.perf_counter()
-    context = ToolContext(work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id, call.provider)
+    context = ToolContext(
+        work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id, call.provider
+    )
     name, tool = call.tool, None
     audited: dict[str, Any] = {}
     try:
