@@ -162,6 +162,7 @@ def upgrade() -> None:
         sa.Column("owner_id", sa.BigInteger(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("time_zone", sa.Text()),
         sa.Column("every_minutes", sa.BigInteger(), nullable=False),
         sa.Column("next_run_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("run_id", sa.Uuid()),
@@ -211,6 +212,7 @@ def upgrade() -> None:
             "correction_id",
             name="timeclock_clockings_employee_id_at_kind_correction_id_uq",
             postgresql_nulls_not_distinct=True,
+            postgresql_include=["id"],
         ),
     )
     op.create_index(
@@ -228,7 +230,9 @@ def upgrade() -> None:
         sa.Column("last_day", sa.Date()),
         sa.Column("weekly_minutes", sa.BigInteger(), nullable=False),
         sa.Column("part_time", sa.Boolean(), server_default=sa.text("false"), nullable=False),
-        sa.Column("complementary_percent", sa.BigInteger(), server_default="0", nullable=False),
+        sa.Column("permanent", sa.Boolean(), server_default=sa.text("true")),
+        sa.Column("night_worker", sa.Boolean()),
+        sa.Column("complementary_percent", sa.BigInteger(), server_default="0"),
         sa.Column("paid_pauses", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("schedule", JSONB, nullable=False),
         sa.ForeignKeyConstraint(

@@ -3,7 +3,7 @@ from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, ForeignKey, Index, UniqueConstraint, exists, false
+from sqlalchemy import ColumnElement, ForeignKey, Index, UniqueConstraint, exists, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from infra.database import Base, Now, OrganisationId, Serial
@@ -75,7 +75,7 @@ class Employee(Base):
     plain_name: Mapped[str]
     # The staff number in the payroll or in another clock.
     code: Mapped[str | None]
-    # The account with this address becomes theirs. Like `tax_id` and `born_on`, it never reaches a model.
+    # Only while they wait for an account with this address. Like `tax_id` and `born_on`, it never reaches a model.
     email: Mapped[str | None]
     tax_id: Mapped[str | None]
     born_on: Mapped[date | None]
@@ -98,10 +98,15 @@ class Contract(Base):
     last_day: Mapped[date | None]
     weekly_minutes: Mapped[int]
     part_time: Mapped[bool] = mapped_column(server_default=false())
+    # None, here and for the percentage, when it came from a file that didn't say.
+    permanent: Mapped[bool | None] = mapped_column(server_default=true())
+    # None leaves it to the record.
+    night_worker: Mapped[bool | None]
     # Complementary hours agreed in writing, as a percentage of the ordinary ones.
-    complementary_percent: Mapped[int] = mapped_column(server_default="0")
+    complementary_percent: Mapped[int | None] = mapped_column(server_default="0")
     paid_pauses: Mapped[bool] = mapped_column(server_default=false())
     # The usual week's stretches: `{weekday, start, end}`, with Monday as 0 and minutes from that day's midnight.
+    # One may also have `pause`, the minutes of a break within it.
     schedule: Mapped[list[dict[str, Any]]]
 
 
@@ -130,7 +135,7 @@ class Agreement(Base):
     centre_id: Mapped[UUID | None] = mapped_column(ForeignKey("timeclock_centres.id", ondelete="CASCADE"))
     name: Mapped[str]
     first_day: Mapped[date]
-    # Only those that differ from the statute's.
+    # Fields of the engine's `Limits`: those that differ from the statute's.
     limits: Mapped[dict[str, Any]]
 
 
@@ -159,6 +164,7 @@ class LeaveKind(StrEnum):
     PERSONAL = "personal"
     TRAINING = "training"
     UNPAID = "unpaid"
+    IN_LIEU = "in_lieu"
     OTHER = "other"
     SICK = "sick"
     PARENTAL = "parental"
@@ -200,7 +206,9 @@ class Clocking(Base):
 
     __tablename__ = "timeclock_clockings"
     __table_args__ = (
-        UniqueConstraint("employee_id", "at", "kind", "correction_id", postgresql_nulls_not_distinct=True),
+        UniqueConstraint(
+            "employee_id", "at", "kind", "correction_id", postgresql_nulls_not_distinct=True, postgresql_include=["id"]
+        ),
         Index(None, "request_id", unique=True, postgresql_where="request_id IS NOT NULL"),
     )
 
@@ -295,6 +303,8 @@ class Feed(Base):
     # A registered source's code.
     source: Mapped[str]
     query: Mapped[str]
+    # Of times that have no offset. None is each employee's workplace's.
+    time_zone: Mapped[str | None]
     every_minutes: Mapped[int]
     next_run_at: Mapped[Now]
     # The workflow that is running now.

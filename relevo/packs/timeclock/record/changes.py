@@ -14,7 +14,7 @@ FOLLOWERS: tuple[Follower, ...] = ()
 async def days_changed(
     work: Work, organisation_id: int, employee_ids: Collection[int], first: date, last: date | None
 ) -> None:
-    """The days may lie in the future. A change with no date of its own, such as a new birthday, starts in 2000."""
+    """The days may lie in the future. A change with no date, such as a new birthday, starts at `EARLIEST`."""
     if employee_ids:
         await work.db.flush()
         for follow in FOLLOWERS:
