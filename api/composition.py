@@ -70,6 +70,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
     from activities.notices import NoticeActivities
+    from activities.packs.timeclock.feeds import FeedActivities
     from activities.sqltools import ToolActivities
     from activities.syncs import SyncActivities
     from workflows.agents import AgentDue, AgentRun
@@ -79,6 +80,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
     from workflows.notices import DeliverNotice, MailPasswordLink
+    from workflows.packs.timeclock.feeds import ImportClockings
     from workflows.sqltools import PublishTool, RecheckTools
     from workflows.syncs import RunSync
 
@@ -90,6 +92,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
             IndexCorpus: CorpusActivities,
             ConvertFile: ConversionActivities,
             RunSync: SyncActivities,
+            ImportClockings: FeedActivities,
             ChangeEmbeddingModel: DocumentActivities,
         },
         Queue.BACKGROUND: {

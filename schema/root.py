@@ -32,6 +32,11 @@ from schema.packs.memoir import books as memoir_books
 from schema.packs.memoir import entries as memoir_entries
 from schema.packs.memoir import labels as memoir_labels
 from schema.packs.memoir import profile as memoir_profile
+from schema.packs.timeclock import agreements as timeclock_agreements
+from schema.packs.timeclock import clock as timeclock_clock
+from schema.packs.timeclock import employees as timeclock_employees
+from schema.packs.timeclock import imports as timeclock_imports
+from schema.packs.timeclock import terms as timeclock_terms
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
 MODULES = [
@@ -62,6 +67,11 @@ MODULES = [
     memoir_entries,
     memoir_labels,
     memoir_profile,
+    timeclock_agreements,
+    timeclock_clock,
+    timeclock_employees,
+    timeclock_imports,
+    timeclock_terms,
 ]
 
 

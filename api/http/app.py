@@ -20,6 +20,7 @@ from api.http import (
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
+from api.http.packs.timeclock import imports as timeclock_imports
 from api.http.sessions import Sessions
 from relevo.runtime import Runtime
 
@@ -43,13 +44,20 @@ def make_app(runtime: Runtime) -> FastAPI:
         exports,
         attachments,
         documents,
+        timeclock_imports,
         health,
         panel,
     ):
         app.include_router(module.router)
     map_errors(app)
     app.add_middleware(
-        BodyLimit, larger={**people.BODY_LIMITS, **attachments.BODY_LIMITS, **documents.body_limits(runtime.settings)}
+        BodyLimit,
+        larger={
+            **people.BODY_LIMITS,
+            **timeclock_imports.BODY_LIMITS,
+            **attachments.BODY_LIMITS,
+            **documents.body_limits(runtime.settings),
+        },
     )
     app.add_middleware(Sessions, runtime=runtime)
     return app

@@ -1,5 +1,7 @@
 from relevo.feature import Feature, Pack
 from relevo.packs.timeclock.access import PERMISSIONS
+from relevo.packs.timeclock.record.feeds import end_lost_feeds, start_due_feeds
+from relevo.packs.timeclock.record.staff import link_new_accounts
 
 TIMECLOCK = Feature(
     pack=Pack(
@@ -11,4 +13,9 @@ TIMECLOCK = Feature(
         },
     ),
     permissions=PERMISSIONS,
+    expiries={
+        "lost clocking feeds": end_lost_feeds,
+        "due clocking feeds": start_due_feeds,
+        "employees awaiting an account": link_new_accounts,
+    },
 )

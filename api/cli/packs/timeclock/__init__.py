@@ -2,7 +2,8 @@
 
 import typer
 
-from api.cli.packs.timeclock import check
+from api.cli.packs.timeclock import check, importing
 
 timeclock = typer.Typer(help="Clockings and working-time rules.", no_args_is_help=True)
 timeclock.command()(check.check)
+timeclock.command("import")(importing.import_)
