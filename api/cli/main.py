@@ -19,6 +19,7 @@ from api.cli import (
     tools,
 )
 from api.cli.packs import switching
+from api.cli.packs.memoir.books import memoir
 from api.cli.packs.timeclock import timeclock
 from infra.errors import RelevoError
 
@@ -51,6 +52,7 @@ app.add_typer(switching.pack, name="pack")
 app.add_typer(keys.keys, name="keys")
 app.add_typer(sources.demo, name="demo")
 app.add_typer(timeclock, name="timeclock")
+app.add_typer(memoir, name="memoir")
 
 
 def main() -> None:

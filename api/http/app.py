@@ -20,6 +20,7 @@ from api.http import (
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
+from api.http.packs.memoir import transfer as memoir_transfer
 from api.http.packs.timeclock import imports as timeclock_imports
 from api.http.sessions import Sessions
 from relevo.runtime import Runtime
@@ -45,6 +46,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         attachments,
         documents,
         timeclock_imports,
+        memoir_transfer,
         health,
         panel,
     ):
@@ -55,6 +57,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         larger={
             **people.BODY_LIMITS,
             **timeclock_imports.BODY_LIMITS,
+            **memoir_transfer.body_limits(runtime.settings),
             **attachments.BODY_LIMITS,
             **documents.body_limits(runtime.settings),
         },

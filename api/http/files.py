@@ -52,14 +52,14 @@ async def uploaded(request: Request, permission: str, field: str) -> AsyncIterat
         yield Upload(actor, sent.filename or "", sent.size or 0, sent.file, form)
 
 
+def attachment_headers(name: str) -> dict[str, str]:
+    return _PRIVATE | {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+
+
 async def download(request: Request, key: str, name: str) -> Response:
     size, pieces = await runtime_of(request).storage.stream(key)
-    headers = {
-        "content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
-        "content-length": str(size),
-    }
     kind = _TYPES.get(name.rpartition(".")[2].lower(), "application/octet-stream")
-    return StreamingResponse(pieces, media_type=kind, headers=_PRIVATE | headers)
+    return StreamingResponse(pieces, media_type=kind, headers=attachment_headers(name) | {"content-length": str(size)})
 
 
 async def page_picture(request: Request, key: str, number: int) -> Response:

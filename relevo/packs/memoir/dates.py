@@ -64,7 +64,7 @@ class When:
 
 def readings(written: str) -> list[When]:
     """Empty when it is no date or says more than one. Two, day first, when day and month can be swapped."""
-    text = _TIME.sub("", folded(written[:100]))
+    text = _TIME.sub("", folded(written)) if len(written) <= 100 else ""
     words = [word for word in re.findall(r"[^\W\d_]+", text) if not _FILLERS.fullmatch(word)]
     numbers = re.findall(r"[0-9]+", text)
     if any(word not in _NUMBERS for word in words):

@@ -1,7 +1,15 @@
 from relevo.feature import Feature, Pack
-from relevo.identity.actor import Permission
+from relevo.identity.actor import Actor, Permission
 from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.visibility import BOOK, ENTRY, MEMOIR_USE, readable_books, readable_entries
+from relevo.runtime import Work
+
+
+async def _demo(work: Work, actor: Actor) -> None:
+    from relevo.packs.memoir.demo.service import load_life
+
+    await load_life(work, actor)
+
 
 MEMOIR = Feature(
     pack=Pack(
@@ -14,5 +22,6 @@ MEMOIR = Feature(
     ),
     permissions=(Permission(MEMOIR_USE, "Keep and read memoirs", "Escribir y leer memorias"),),
     source_checks={ENTRY: readable_entries, BOOK: readable_books},
+    demo=_demo,
     corpora=(MEMORIES,),
 )

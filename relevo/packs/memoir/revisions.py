@@ -20,12 +20,14 @@ from relevo.packs.memoir.corpus import index_entries
 from relevo.packs.memoir.entries import lock_entry, not_the_author
 from relevo.packs.memoir.periods import get_period
 from relevo.packs.memoir.tables import Entry, Period
-from relevo.packs.memoir.timeline import Filter, narrowed
+from relevo.packs.memoir.timeline import IN_ORDER, Filter, narrowed
 from relevo.packs.memoir.visibility import MEMOIR_USE, seen_by, tidied_by
 from relevo.runtime import Work
 
 # What the book's owner may change on another's entry.
 LABELS = frozenset({"people", "place", "period_id"})
+
+_ENTRIES = select(Entry).order_by(*IN_ORDER).execution_options(populate_existing=True)
 
 
 class Revision(BaseModel):
@@ -89,7 +91,7 @@ async def plan_relabel(work: Work, actor: Actor, book_id: UUID, which: Filter, *
     if labels.get("period_id"):
         await get_period(work, actor, labels["period_id"], book_id)
     conditions = (await narrowed(work, actor, book_id, which)).conditions
-    entries = await work.db.scalars(_IN_ORDER.where(*conditions, tidied_by(actor)))
+    entries = await work.db.scalars(_ENTRIES.where(*conditions, tidied_by(actor)))
     return _planned(entries.all(), lambda content: content.changed(**labels))
 
 
@@ -112,17 +114,12 @@ async def revise(work: Work, actor: Actor, revisions: Sequence[Revision]) -> Non
     await index_entries(work, entries)
 
 
-_IN_ORDER = (
-    select(Entry).order_by(Entry.first_day, Entry.created_at, Entry.id).execution_options(populate_existing=True)
-)
-
-
 async def _revisable(work: Work, actor: Actor, revisions: Sequence[Revision]) -> list[Entry]:
     actor.require(MEMOIR_USE)
     seen = (Entry.id == any_(literal([one.entry_id for one in revisions], ARRAY(Uuid))), seen_by(actor))
     for book_id in sorted(await work.db.scalars(select(Entry.book_id).where(*seen).distinct())):
         await lock_book(work, actor, book_id)
-    found = {row[0].id: row for row in await work.db.execute(_IN_ORDER.add_columns(tidied_by(actor)).where(*seen))}
+    found = {row[0].id: row for row in await work.db.execute(_ENTRIES.add_columns(tidied_by(actor)).where(*seen))}
     for revision in revisions:
         if revision.entry_id not in found:
             raise _changed_since()
@@ -135,7 +132,7 @@ async def _revisable(work: Work, actor: Actor, revisions: Sequence[Revision]) ->
 async def _tidied(work: Work, actor: Actor, book_id: UUID, keys: Collection[str]) -> Sequence[Entry]:
     await lock_book(work, actor, book_id)
     naming = (Entry.book_id == book_id, Entry.people_keys.overlap(list(keys)))
-    if entries := (await work.db.scalars(_IN_ORDER.where(*naming, tidied_by(actor)))).all():
+    if entries := (await work.db.scalars(_ENTRIES.where(*naming, tidied_by(actor)))).all():
         return entries
     if await work.db.scalar(select(Entry.id).where(*naming, seen_by(actor)).limit(1)):
         raise not_the_author()

@@ -19,6 +19,8 @@ from relevo.packs.memoir.visibility import seen_by, seen_in_index
 from relevo.paging import Page, page_of
 from relevo.runtime import Work
 
+IN_ORDER = (Entry.first_day, Entry.created_at, Entry.id)
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -94,9 +96,7 @@ async def list_entries(
     newest_first: bool = False,
 ) -> Page[Entry]:
     rows = select(Entry).where(*(await narrowed(work, actor, book_id, which)).conditions, *only)
-    return await page_of(
-        work, rows, [Entry.first_day, Entry.created_at, Entry.id], first, after, descending=newest_first
-    )
+    return await page_of(work, rows, IN_ORDER, first, after, descending=newest_first)
 
 
 async def count_entries(

@@ -1,0 +1,1 @@
+"""Reading diaries from files: JSON Lines, Markdown and Day One."""
