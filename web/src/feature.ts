@@ -15,6 +15,8 @@ export type NavEntry = {
   icon: LucideIcon;
   group: NavGroup;
   order?: number;
+  /** After the label in the sidebar, such as a count. */
+  badge?: Lazy;
   need?: Need;
 };
 

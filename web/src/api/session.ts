@@ -21,7 +21,16 @@ export function replaceToken(used: string | null, next: string | null) {
 /** Private text, such as a draft. It outlasts an expired session, but not signing out. */
 export const personal = (personId: string, name: string) => stored(`personal.${personId}.${name}`);
 
+/** This browser's push subscription. Only a secure context has service workers. */
+export async function browserSubscription() {
+  return (await navigator.serviceWorker?.getRegistration("/panel/"))?.pushManager?.getSubscription();
+}
+
 export function signOut() {
+  // The next person at this device must not be shown this one's notices.
+  browserSubscription()
+    .then((subscription) => subscription?.unsubscribe())
+    .catch(() => {});
   for (const key of Object.keys(localStorage)) if (key.startsWith("relevo.personal.")) localStorage.removeItem(key);
   token.set(null);
 }

@@ -12,6 +12,8 @@ import { SignedIn } from "./SignedIn";
 import { themeFor, variables } from "./theme";
 
 const SignIn = lazy(() => import("./SignIn"));
+const Forgot = lazy(() => import("./Forgot"));
+const ChoosePassword = lazy(() => import("./ChoosePassword"));
 
 // Before anything is drawn for the next person, so that they never see what the last one fetched.
 let person = subject(token.get());
@@ -47,6 +49,8 @@ export function App() {
             <Suspense>
               <Routes>
                 <Route path="/sign-in" element={<SignIn />} />
+                <Route path="/forgot" element={<Forgot />} />
+                <Route path="/password" element={<ChoosePassword />} />
                 <Route path="*" element={<Gate />} />
               </Routes>
             </Suspense>

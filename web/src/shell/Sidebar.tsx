@@ -18,6 +18,7 @@ function Links({ entries }: { entries: NavEntry[] }) {
     <NavLink key={entry.to} to={entry.to} end={entry.to === "/"} className={classes.link}>
       <entry.icon size={17} />
       {entry.label[language]}
+      {entry.badge && <Addons of={[{ component: entry.badge }]} props={{}} />}
     </NavLink>
   ));
 }

@@ -1,8 +1,8 @@
-import { Button, Divider, PasswordInput, Stack, TextInput } from "@mantine/core";
+import { Anchor, Button, Divider, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Languages } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Navigate, useSearchParams } from "react-router";
+import { Link, Navigate, useSearchParams } from "react-router";
 import { useAction } from "@/api/hooks";
 import { http } from "@/api/http";
 import { subject, token } from "@/api/session";
@@ -17,6 +17,7 @@ const useWords = messages({
     email: "Email",
     password: "Password",
     submit: "Sign in",
+    forgot: "Forgot your password?",
     or: "or",
     with: (name: string) => `Continue with ${name}`,
     refused: "Single sign-on failed. Try again, and tell an administrator if it keeps failing.",
@@ -36,6 +37,7 @@ const useWords = messages({
     email: "Correo",
     password: "Contraseña",
     submit: "Entrar",
+    forgot: "¿Has olvidado la contraseña?",
     or: "o",
     with: (name: string) => `Continuar con ${name}`,
     refused: "El inicio de sesión único ha fallado. Reinténtalo y, si sigue fallando, avisa a un administrador.",
@@ -59,6 +61,7 @@ export default function SignIn() {
   const other = useLanguage() === "es" ? "en" : "es";
   const [next, setNext] = useState(insidePanel(useSearchParams()[0].get("next")));
   const [returned] = useState(() => new URLSearchParams(location.hash.slice(1)));
+  const [email, setEmail] = useState("");
   const signedIn = token.useValue(subject);
 
   const sso = useQuery({
@@ -119,6 +122,7 @@ export default function SignIn() {
             required
             withAsterisk={false}
             autoFocus
+            onChange={(event) => setEmail(event.currentTarget.value)}
           />
           <PasswordInput
             name="password"
@@ -130,6 +134,9 @@ export default function SignIn() {
           <Button type="submit" mt={4} loading={enter.isPending}>
             {t.submit}
           </Button>
+          <Anchor component={Link} to="/forgot" state={{ email }} size="sm" mx="auto">
+            {t.forgot}
+          </Anchor>
           {providers.length > 0 && <Divider label={t.or} />}
           {providers.map(({ id, name }) => (
             <Button

@@ -1,5 +1,5 @@
 import { Badge, Button } from "@mantine/core";
-import { Check, Undo2 } from "lucide-react";
+import { Check, Send, Undo2 } from "lucide-react";
 import { useRef } from "react";
 import { request } from "@/api/graphql";
 import { refresh, useAction } from "@/api/hooks";
@@ -28,10 +28,10 @@ export function ActionCard({ action }: { action: ActionFragment }) {
     inline: true,
     refreshes: [],
   });
-  const { preview, status, expiresAt, undoUntil } = action;
+  const { preview, status, expiresAt, undoUntil, sends } = action;
   const title = preview?.title ?? t.hidden;
   const button = (decision: Decision) => ({
-    children: t[decision],
+    children: sends && decision === "apply" ? t.send : t[decision],
     loading: deciding.isPending && deciding.variables === decision,
     disabled: deciding.isPending,
     onClick: ({ detail: clicks }: { detail: number }) => {
@@ -48,21 +48,23 @@ export function ActionCard({ action }: { action: ActionFragment }) {
       <header>
         <b>{title}</b>
         <Badge role="status" color={COLOURS[status]} variant="light">
-          {t.status[status]}
+          {sends && status === "APPLIED" ? t.sent : t.status[status]}
         </Badge>
       </header>
-      {preview ? <Diff differences={preview.differences} /> : <p>{t.hiddenWhy}</p>}
+      {preview ? <Diff differences={preview.differences} plain={sends} /> : <p>{t.hiddenWhy}</p>}
       {(expiresAt || undoUntil) && preview?.notes.map((note) => <p key={note}>{note}</p>)}
       <ErrorNote error={deciding.error} />
       <footer>
         <p>
-          {expiresAt && t.expires(format.dateTime(expiresAt))}
+          {expiresAt && (sends ? t.unsent : t.expires)(format.dateTime(expiresAt))}
           {undoable && t.undoUntil(format.dateTime(undoUntil))}
           {!expiresAt && !undoable && format.dateTime(action.decidedAt ?? action.createdAt)}
         </p>
         <div>
           {expiresAt && <Button variant="default" {...button("discard")} />}
-          {expiresAt && preview && <Button leftSection={<Check size={16} />} {...button("apply")} />}
+          {expiresAt && preview && (
+            <Button leftSection={sends ? <Send size={16} /> : <Check size={16} />} {...button("apply")} />
+          )}
           {undoable && <Button variant="default" leftSection={<Undo2 size={16} />} {...button("undo")} />}
         </div>
       </footer>

@@ -36,14 +36,15 @@ function Side({ side, text, other }: { side: "before" | "after"; text: string | 
   );
 }
 
-export function Diff({ differences }: { differences: Difference[] }) {
+/** `plain` is for a message, which has no before and after. */
+export function Diff({ differences, plain }: { differences: Difference[]; plain: boolean }) {
   return (
     <dl className={classes.diff}>
       {differences.map(({ label, before, after }, index) => (
         <div key={index}>
           <dt>{label}</dt>
           <Side side="before" text={before} other={after} />
-          <Side side="after" text={after} other={before} />
+          {plain ? <dd className={classes.plain}>{after}</dd> : <Side side="after" text={after} other={before} />}
         </div>
       ))}
     </dl>

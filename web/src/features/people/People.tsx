@@ -1,5 +1,5 @@
 import { Button, Group, NativeSelect, Text } from "@mantine/core";
-import { KeyRound, LockOpen, LogOut, Pencil, Plus, SearchX, Unlink, Upload } from "lucide-react";
+import { KeyRound, LockOpen, LogOut, Mail, Pencil, Plus, SearchX, Unlink, Upload } from "lucide-react";
 import { useState } from "react";
 import { useMutation, usePages, useQuery } from "@/api/hooks";
 import { useMe } from "@/api/me";
@@ -17,6 +17,7 @@ import {
   PeopleQuery,
   type PersonFragment,
   RevokeSessionsMutation,
+  SendPasswordLinkMutation,
   UnlinkSsoMutation,
   UnlockPersonMutation,
 } from "./api.gen";
@@ -120,13 +121,22 @@ function useActions(setOpen: (open: Open) => void) {
   const unlock = useMutation(UnlockPersonMutation, { success: t.done });
   const signOut = useMutation(RevokeSessionsMutation, { success: t.done });
   const unlink = useMutation(UnlinkSsoMutation, { success: t.done });
+  const sendLink = useMutation(SendPasswordLinkMutation, { success: t.linkSent });
   const activation = useActivation();
   return (person: PersonFragment) => {
     const { id } = person;
     const isOther = id !== me.id;
+    const [title, hint] = person.hasPassword ? [t.sendLink, t.sendLinkHint] : [t.invite, t.inviteHint];
     return [
       { label: common.edit, icon: Pencil, onClick: () => setOpen({ kind: "edit", person }) },
       !!person.lockedUntil && { label: t.unlock, icon: LockOpen, onClick: () => unlock.mutate({ id }) },
+      isOther &&
+        person.isActive && {
+          label: title,
+          icon: Mail,
+          onClick: async () =>
+            (await confirm({ title, message: hint(person.email), action: t.send })) && sendLink.mutate({ id }),
+        },
       isOther && { label: t.setPassword, icon: KeyRound, onClick: () => setOpen({ kind: "password", person }) },
       isOther && person.isActive && { label: t.signOut, icon: LogOut, onClick: () => signOut.mutate({ id }) },
       person.usesSso && {

@@ -1,4 +1,4 @@
-import { Button, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
+import { Button, Checkbox, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
@@ -7,6 +7,7 @@ import { useAction, useMutation, useQuery } from "@/api/hooks";
 import { useCommon } from "@/i18n/common";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { notifyError } from "@/ui/overlays";
 import { ErrorNote } from "@/ui/states";
 import { RightsQuery } from "../roles/api.gen";
 import { PermissionPicker } from "../roles/PermissionPicker";
@@ -14,6 +15,8 @@ import {
   CreatePersonMutation,
   CreateServiceAccountMutation,
   type PersonFragment,
+  SendPasswordLinkMutation,
+  SendsMailQuery,
   SetPasswordMutation,
   UpdatePersonMutation,
 } from "./api.gen";
@@ -25,6 +28,9 @@ export function PersonDialog({ person, isService, onClose }: Props) {
   const t = useWords();
   const rights = useQuery(RightsQuery, {});
   const [showsExtras, setShowsExtras] = useState(!!person?.extraPermissions.length);
+  const isNew = !isService && !person;
+  const sendsMail = useQuery(SendsMailQuery, {}, { enabled: isNew }).data?.sendsMail;
+  const [invites, setInvites] = useState(false);
   const form = useForm({
     initialValues: {
       name: person?.name ?? "",
@@ -35,10 +41,16 @@ export function PersonDialog({ person, isService, onClose }: Props) {
     },
   });
   const save = useAction<unknown, typeof form.values>(
-    ({ email, password, ...shared }) => {
+    async ({ email, password, ...shared }) => {
       if (person) return request(UpdatePersonMutation, { id: person.id, email, ...shared });
       if (isService) return request(CreateServiceAccountMutation, shared);
-      return request(CreatePersonMutation, { email, password: password || null, ...shared });
+      const created = await request(CreatePersonMutation, {
+        email,
+        password: (!invites && password) || null,
+        ...shared,
+      });
+      // The person exists by now, so the form must not stay open to add them again.
+      if (invites) await request(SendPasswordLinkMutation, { id: created.createPerson.id }).catch(notifyError);
     },
     { inline: true, success: useCommon().saved, onSuccess: onClose },
   );
@@ -58,7 +70,16 @@ export function PersonDialog({ person, isService, onClose }: Props) {
             {...form.getInputProps("email")}
           />
         )}
-        {!isService && !person && (
+        {isNew && (
+          <Checkbox
+            label={t.inviteNow}
+            description={sendsMail === false ? t.noMail : t.inviteNowHint}
+            disabled={!sendsMail}
+            checked={invites}
+            onChange={(event) => setInvites(event.currentTarget.checked)}
+          />
+        )}
+        {isNew && !invites && (
           <PasswordInput
             label={t.password}
             description={t.optionalPassword}
