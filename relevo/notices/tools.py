@@ -18,6 +18,7 @@ from relevo.notices.inbox import expiry_of
 from relevo.notices.recipients import named_people
 from relevo.notices.service import NOTICES_SEND, Detail, Fate, Receipt, Words, notify, rehearse
 from relevo.sqltools.calls import SOURCE_KIND
+from relevo.sqltools.capabilities import RunInput
 from relevo.sqltools.excel import export_result
 from relevo.sqltools.results import Result
 from relevo.sqltools.turn_tables import MAX_TURNS, TurnTable, tables_of_turns
@@ -130,9 +131,10 @@ async def _attached(context: ToolContext, draft: Draft) -> _Attached | None:
         if table.result.id == draft.result_id.strip("[#]"):
             _require_whole(table.result)
             rounds = {round.step: round for round in await load_rounds(work, table.turn_id)}
-            given = orjson.loads(rounds[table.step].request.calls[table.position - 1].arguments)
-            asked = given.get("arguments", given)
-            return _Attached(table, orjson.dumps(asked).decode() if asked else "")
+            call = rounds[table.step].request.calls[table.position - 1]
+            given = orjson.loads(call.arguments)
+            asked = RunInput.model_validate(given).arguments if call.name == "run_capability" else given
+            return _Attached(table, "\n".join(f"{name}: {value}" for name, value in asked.items()))
     raise NotFound(
         "This conversation has no result with that id. Run the tool again, and give the id of its result.",
         es="Esta conversación no tiene un resultado con ese id. Ejecuta de nuevo la herramienta e indica el suyo.",
