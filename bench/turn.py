@@ -20,10 +20,10 @@ TOKENS = [f"word{number} " for number in range(100)]
 
 
 async def measure(bench: Bench, turns: int = 100, users: int = 30, seconds: float = 10) -> dict[str, Any]:
-    with _model() as url:
+    with scripted_model() as url:
         async with bench.product(model="scripted", model_url=url) as product:
-            passage = await _one_passage(bench, product)
-            alone = [await _turn(product, passage) for _ in range(turns + 20)][20:]
+            passage = await one_passage(bench, product)
+            alone = [await timed_turn(product, passage) for _ in range(turns + 20)][20:]
             server = psutil.Process(product.pid)
             cpu_before, began = sum(server.cpu_times()[:2]), time.perf_counter()
             per_user = await asyncio.gather(*(_user(product, passage, began + seconds) for _ in range(users)))
@@ -45,7 +45,7 @@ def _median(timings: list[tuple[float, float]], which: int) -> float:
     return round(statistics.median(timing[which] for timing in timings) * 1000, 1)
 
 
-async def _one_passage(bench: Bench, product: Product) -> str:
+async def one_passage(bench: Bench, product: Product) -> str:
     document = bench.folder / "returns.md"
     document.write_text("# Returns\n\nA customer can return goods for 45 days.")
     await product.processes.run("docs", "load", document, "--area", "general")
@@ -57,13 +57,13 @@ async def _user(product: Product, passage: str, deadline: float) -> list[tuple[f
     timings: list[tuple[float, float] | None] = []
     while time.perf_counter() < deadline:
         try:
-            timings.append(await _turn(product, passage))
+            timings.append(await timed_turn(product, passage))
         except Exception:
             timings.append(None)
     return timings
 
 
-async def _turn(product: Product, passage: str) -> tuple[float, float]:
+async def timed_turn(product: Product, passage: str) -> tuple[float, float]:
     """Seconds to the first text and to the end. Each turn is a new conversation, and its answer is checked."""
     began, first, text, kind = time.perf_counter(), 0.0, "", b""
     async with product.http.post("/chat/stream", json={"message": passage}, raise_for_status=True) as response:
@@ -79,7 +79,7 @@ async def _turn(product: Product, passage: str) -> tuple[float, float]:
 
 
 @contextmanager
-def _model() -> Iterator[str]:
+def scripted_model() -> Iterator[str]:
     port = free_port()
     process = multiprocessing.get_context("spawn").Process(target=_serve_model, args=(port,), daemon=True)
     process.start()

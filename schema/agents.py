@@ -32,7 +32,9 @@ class AgentVersion:
         return files.write_file([read_definition(definition).written()])
 
 
-@strawberry.type
+@strawberry.type(
+    description="`nextRuns` are the next five, and none while it is paused. `lastRun` is never a rehearsal."
+)
 class Agent:
     id: UUID
     name: str
@@ -42,7 +44,7 @@ class Agent:
     is_paused: bool
     timed_by: strawberry.Private[str | None]
 
-    @strawberry.field(description="The next five. None while it is paused.")
+    @strawberry.field
     def next_runs(self) -> list[datetime]:
         return scheduling.coming_runs(self.timed_by, datetime.now(UTC))
 
@@ -51,7 +53,7 @@ class Agent:
         version = await load(info, service.current_versions, self.id)
         return copy(AgentVersion, version) if version else None
 
-    @strawberry.field(description="Rehearsals aside.")
+    @strawberry.field
     async def last_run(self, info: Info) -> agent_runs.AgentRun | None:
         run = await load(info, timeline.last_runs, self.id)
         return agent_runs.run_in(info.context.language, run) if run else None

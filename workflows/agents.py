@@ -65,7 +65,9 @@ async def _call(call: StepCall) -> None:
 
 
 async def _fail(failure: RunFailure) -> None:
-    await workflow.execute_activity_method(AgentActivities.fail_run, failure, **_STEP | {"retry_policy": TIRELESS})
+    await workflow.execute_activity_method(
+        AgentActivities.fail_run, failure, start_to_close_timeout=timedelta(seconds=30), retry_policy=TIRELESS
+    )
 
 
 def _out_of_time(run_id: UUID, minutes: float) -> RunFailure:

@@ -65,9 +65,9 @@ class Step(Part):
     """A call or a notice, which `only_if` can skip. `only_if` alone ends the run unless it holds."""
 
     short = "call"
-    only_if: Few[Annotated[Line, AfterValidator(_condition)]] = []
+    only_if: Few[Annotated[Line, AfterValidator(_condition)]] = Field([])
     call: Identifier | None = None
-    arguments: Annotated[dict[str, Scalar | list[Scalar]], AfterValidator(cleaned)] = {}
+    arguments: Annotated[dict[str, Scalar | list[Scalar]], AfterValidator(cleaned)] = Field({})
     # What later steps call its result. The default is the tool's name.
     name: Identifier | None = None
     # The notice's subject.
@@ -113,10 +113,12 @@ class Definition(Part):
     name: Identifier
     title: Line | None = None
     instruction: Text | None = None
-    tools: Annotated[Few[Identifier], BeforeValidator(_split), AfterValidator(lambda x: list(dict.fromkeys(x)))] = []
-    steps: Few[Step] = []
+    tools: Annotated[Few[Identifier], BeforeValidator(_split), AfterValidator(lambda x: list(dict.fromkeys(x)))] = (
+        Field([])
+    )
+    steps: Few[Step] = Field([])
     # Emails, or `me`. None means the owner.
-    recipients: Annotated[Several[Annotated[Line, AfterValidator(str.lower)]], BeforeValidator(_split)] = []
+    recipients: Annotated[Several[Annotated[Line, AfterValidator(str.lower)]], BeforeValidator(_split)] = Field([])
     schedule: Schedule | None = None
     time_zone: Zone | None = None
     limits: Limits = Limits()

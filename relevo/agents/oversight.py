@@ -1,9 +1,8 @@
 """Runs as an administrator sees them: that one ran, its state and why it failed."""
 
-from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import aliased
 
 from infra.errors import Language
@@ -13,11 +12,11 @@ from relevo.agents.tables import Agent, AgentRun, RunStatus, Trigger
 from relevo.documents.reasons import reason_of
 from relevo.identity.actor import Actor
 from relevo.identity.tables import Person
-from relevo.jobs.kind import JobKind, cancelled, job_rows
+from relevo.jobs.kind import JobKind, Rows, cancelled, job_rows
 from relevo.runtime import Work
 
 
-def _rows(organisation_id: int, language: Language) -> Select[Any]:
+def _rows(organisation_id: int, language: Language) -> Rows:
     """A failure is listed until its agent runs again. A rehearsal's is only its owner's business."""
     later = aliased(AgentRun)
     ran_again = select(later.id).where(

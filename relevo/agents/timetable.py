@@ -68,7 +68,7 @@ class Timetable:
         return [datetime.combine(day, time(*clock)) for clock in sorted(found)]
 
     def after(self, moment: datetime, zone: ZoneInfo) -> Iterator[datetime]:
-        """In UTC. A time that the clock skips moves on by as much as it skips, and one that it repeats comes once."""
+        """In UTC, each once."""
         if self.every:
             first = (moment - _EPOCH) // self.every + 1
             yield from (_EPOCH + self.every * count for count in range(first, first + _LOOK_AHEAD_DAYS))
@@ -76,15 +76,20 @@ class Timetable:
         yesterday = moment.astimezone(zone).date() - timedelta(days=1)
         for ahead in range(_LOOK_AHEAD_DAYS):
             walls = self.times_on(yesterday + timedelta(days=ahead))
-            for due in sorted({wall.replace(tzinfo=zone).astimezone(UTC) for wall in walls}):
+            for due in sorted({_moment(wall, zone) for wall in walls}):
                 if due > moment:
                     yield (moment := due)
 
     def moved(self, zone: ZoneInfo, year: int) -> list[datetime]:
         """What the wall clock shows when a time that it skips, in this year or the next, comes instead."""
         walls = [wall for day in _days_around_changes(zone, year) for wall in self.times_on(day)]
-        shown = {wall.replace(tzinfo=zone).astimezone(UTC).astimezone(zone).replace(tzinfo=None) for wall in walls}
+        shown = {_moment(wall, zone).astimezone(zone).replace(tzinfo=None) for wall in walls}
         return sorted(shown - set(walls))
+
+
+def _moment(wall: datetime, zone: ZoneInfo) -> datetime:
+    """A time that the clock skips moves on by as much. One that it repeats is the second, as Temporal has it."""
+    return max(wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
 @lru_cache(maxsize=200)
@@ -107,6 +112,8 @@ def read_timetable(written: str) -> Timetable:
     is_cron = len(text.split()) == 5 and not _TIME.search(text)
     try:
         table = Timetable(tuple(_cron(*text.split()) if is_cron else _worded(text)))
+    except Mistake:
+        raise
     except ValueError:
         raise Mistake(
             f"“{written[:60]}” is not a schedule. Write one like these: {_EXAMPLES}.",
@@ -146,7 +153,9 @@ def _worded(text: str) -> list[Calendar]:
     if words[0] in ("monthly", "mensual"):
         days, weekdays = ",".join(words[1:]), "*"
         if max(_field(days, 1, 31)) > 28:
-            raise ValueError(text)
+            raise Mistake(
+                "Choose a day up to 28, which every month has.", "Elige un día hasta el 28, que todo mes tiene."
+            )
     elif any(map(str.isdigit, "".join(words))):
         raise ValueError(text)
     else:

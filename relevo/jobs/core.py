@@ -2,10 +2,9 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import aliased
 
 from infra.errors import Language, Unavailable
@@ -18,7 +17,7 @@ from relevo.documents.jobs import queue_jobs
 from relevo.documents.reasons import reason_of
 from relevo.documents.tables import Document, DocumentJob, State, Status
 from relevo.identity.actor import Actor
-from relevo.jobs.kind import JobKind, cancelled, job_rows
+from relevo.jobs.kind import JobKind, Rows, cancelled, job_rows
 from relevo.notices.service import request_delivery
 from relevo.notices.tables import Delivery, DeliveryStatus, Notice
 from relevo.runtime import Runtime, Work
@@ -28,7 +27,7 @@ from relevo.syncs.service import run_sync
 from relevo.syncs.tables import Sync
 
 
-def _turns(organisation_id: int, _: Language) -> Select[Any]:
+def _turns(organisation_id: int, _: Language) -> Rows:
     return job_rows(
         id=Turn.id,
         at=func.coalesce(Turn.ended_at, Turn.created_at),
@@ -46,7 +45,7 @@ async def _cancel_turn(work: Work, _: Actor, id: str) -> None:
     await fail_turn(work, UUID(id), **reason_of(cancelled()))
 
 
-def _conversions(organisation_id: int, language: Language) -> Select[Any]:
+def _conversions(organisation_id: int, language: Language) -> Rows:
     """Until it is published, even a file's name is its person's."""
     return job_rows(
         id=Conversion.id,
@@ -65,7 +64,7 @@ async def _cancel_conversion(work: Work, _: Actor, id: str) -> None:
         await turns.end(work, conversion, Stage.FAILED)
 
 
-def _indexing(organisation_id: int, language: Language) -> Select[Any]:
+def _indexing(organisation_id: int, language: Language) -> Rows:
     later = aliased(DocumentJob)
     retried = select(later.id).where(later.document_id == Document.id, later.created_at > DocumentJob.created_at)
     return (
@@ -95,7 +94,7 @@ async def _retry_indexing(work: Work, actor: Actor, id: str) -> None:
     await queue_jobs(work, actor.organisation_id, [job.document_id], cuts=job.cuts)
 
 
-def _checks(organisation_id: int, language: Language) -> Select[Any]:
+def _checks(organisation_id: int, language: Language) -> Rows:
     later = aliased(ToolVersion)
     replaced = select(later.id).where(later.tool_id == SqlTool.id, later.number > ToolVersion.number)
     return (
@@ -123,7 +122,7 @@ async def _retry_check(work: Work, actor: Actor, id: str) -> None:
     await publish_draft(work, actor, (await work.db.get_one(ToolVersion, id)).definition["name"])
 
 
-def _syncs(organisation_id: int, language: Language) -> Select[Any]:
+def _syncs(organisation_id: int, language: Language) -> Rows:
     reason = Sync.failure[language].astext
     return job_rows(
         id=Sync.id,
@@ -154,7 +153,7 @@ async def _retry_sync(work: Work, actor: Actor, id: str) -> None:
     await run_sync(work, actor, UUID(id))
 
 
-def _deliveries(organisation_id: int, _: Language) -> Select[Any]:
+def _deliveries(organisation_id: int, _: Language) -> Rows:
     return (
         job_rows(
             id=Delivery.id,

@@ -12,6 +12,7 @@ from relevo.actions.preview import Words
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
 
+Rows = Select[*tuple[Any, ...]]
 # Gets the id of a job that `rows` has just listed for the administrator's organisation.
 Act = Callable[[Work, Actor, str], Awaitable[object]]
 
@@ -29,14 +30,14 @@ class JobKind:
     name: str
     label: Words
     # `job_rows(...)`, narrowed to those of this organisation that are running or have failed.
-    rows: Callable[[int, Language], Select[Any]]
+    rows: Callable[[int, Language], Rows]
     cancel: Act | None = None
     retry: Act | None = None
 
 
 def job_rows(
     *, id: Any, at: Any, failed: Any, reason: Any, person_id: Any = None, name: Any = None, retriable: Any = True
-) -> Select[Any]:
+) -> Rows:
     """Each is a column or an expression. Administrators read `name` and `reason`, so they hold nobody's text."""
     return select(
         cast(id, Text).label("id"),

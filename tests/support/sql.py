@@ -201,6 +201,10 @@ def mysql(mysql_server):
 def local_demo(settings):
     """For a test that calls `load_demo_database`: removes the database and the login that it makes."""
     yield
+    drop_local_demo(settings)
+
+
+def drop_local_demo(settings):
     close_pools()
     own = make_url(database_url(settings))
     name = f"{own.database}_demo"
