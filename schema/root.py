@@ -28,6 +28,7 @@ from schema import (
 )
 from schema.limits import EXTENSIONS, LimitedSchema
 from schema.packs import switching
+from schema.packs.memoir import assistant as memoir_assistant
 from schema.packs.memoir import books as memoir_books
 from schema.packs.memoir import entries as memoir_entries
 from schema.packs.memoir import labels as memoir_labels
@@ -67,6 +68,7 @@ MODULES = [
     memoir_entries,
     memoir_labels,
     memoir_profile,
+    memoir_assistant,
     timeclock_agreements,
     timeclock_clock,
     timeclock_employees,

@@ -1,5 +1,7 @@
 from relevo.feature import Feature, Pack
 from relevo.identity.actor import Actor, Permission
+from relevo.packs.memoir.assistant.declaration import ASSISTANT, PLANS, TOOLS, quick_actions
+from relevo.packs.memoir.assistant.tidying import PERIOD, readable_periods
 from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.visibility import BOOK, ENTRY, MEMOIR_USE, readable_books, readable_entries
 from relevo.runtime import Work
@@ -19,9 +21,13 @@ MEMOIR = Feature(
             "en": "Books of memories, alone or with coauthors, and an assistant that knows them.",
             "es": "Libros de recuerdos, a solas o con coautores, y un asistente que los conoce.",
         },
+        plans=PLANS,
     ),
     permissions=(Permission(MEMOIR_USE, "Keep and read memoirs", "Escribir y leer memorias"),),
-    source_checks={ENTRY: readable_entries, BOOK: readable_books},
+    tools=TOOLS,
+    assistants=(ASSISTANT,),
+    quick_actions=quick_actions,
+    source_checks={ENTRY: readable_entries, BOOK: readable_books, PERIOD: readable_periods},
     demo=_demo,
     corpora=(MEMORIES,),
 )

@@ -1,0 +1,1 @@
+"""The assistant that talks about a person's books."""

@@ -1,0 +1,76 @@
+"""Turns a tool's filters, or a question's words, into a filter on entries."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from uuid import UUID
+
+from pydantic import Field
+
+from infra.errors import Invalid
+from infra.text import words_of
+from relevo.packs.memoir.assistant.reach import Reach
+from relevo.packs.memoir.assistant.shapes import Arguments, Line
+from relevo.packs.memoir.assistant.times import Stretch, find_time, read_time
+from relevo.packs.memoir.names import called
+from relevo.packs.memoir.timeline import Filter
+
+# With these alone, a question asks for whatever there is.
+_ASKING = frozenset(
+    words_of(
+        "qué que hice hicimos hacía pasó pasaba ocurrió sucedió viví escribí he escrito tengo hay recuerdo recuerdos "
+        "entrada entradas cosas cuéntame dime háblame muéstrame enséñame ver busca todo todas todos me mi mis yo el la "
+        "los las lo de del en a al con sobre y o cómo fue era dónde estaba estuve vida total mencionan aparece sale "
+        "what did do i was were doing happened happen wrote write written have are there memory memories entry entries "
+        "tell show find see all everything anything about my the of in at on with and how where like life mention"
+    )
+)
+
+
+class Filters(Arguments):
+    when: Line = Field("", description="1996, 1996-07-14, or as said: 'verano del 96', 'when I was 18', a key date")
+    since: Line = Field("", description="A first day, month or year")
+    until: Line = Field("", description="A last one")
+    person: Line = ""
+    place: Line = ""
+    period: Line = Field("", description="Its name")
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    filter: Filter
+    # The time that was understood, in the person's language.
+    dates: str = ""
+
+
+def telling_words(text: str) -> str:
+    return " ".join(word for word in words_of(text) if word not in _ASKING)
+
+
+async def narrow(reach: Reach, given: Filters, question: str = "") -> tuple[Narrowing, str]:
+    """Also returns the question without its time. Names are settled here, among what is in reach."""
+    stretches = []
+    if given.when or given.since or given.until or question:
+        life = await reach.life()
+        said, question = find_time(question, life)
+        stretches += [said] if said else []
+        stretches += [read_time(given.when, life)] if given.when else []
+        stretches += [Stretch(since=read_time(given.since, life).since)] if given.since else []
+        stretches += [Stretch(until=read_time(given.until, life).until)] if given.until else []
+    period_id: UUID | None = (await reach.period(given.period)).id if given.period else None
+    named = next((one for one in stretches if one.period_id), None)
+    if named and not period_id:
+        period_id = named.period_id
+        stretches.remove(named)
+    since = max((one.since for one in stretches), default=date.min)
+    until = min((one.until for one in stretches), default=date.max)
+    if until < since:
+        raise Invalid("Those dates have no day in common.", es="Esas fechas no tienen ningún día en común.")
+    which = Filter(
+        since if since > date.min else None, until if until < date.max else None, place=given.place, period_id=period_id
+    )
+    if given.person:
+        # Several who share a first name are all meant.
+        many = len(called(await reach.people(), given.person)) > 1
+        which = replace(which, person=given.person if many else (await reach.person(given.person)).name)
+    shown = Stretch(since, until) if stretches or not named else named
+    return Narrowing(which, shown.in_words(reach.actor.language)), question
