@@ -57,8 +57,8 @@ class Settings(BaseSettings):
     model_timeout: float = Field(60, gt=0)
     # Once a turn's model calls have used this many, the model gets no more tools and must answer.
     turn_tokens: int = Field(120_000, ge=1)
-    # Scheduled runs that fall due together start at this rate, across all workers.
-    agent_runs_per_minute: int = Field(120, ge=1)
+    # Scheduled runs that may be using the processor at one time, across all workers.
+    agent_runs_at_once: int = Field(2, ge=1)
     pending_change_hours: float = Field(168, gt=0, le=8_760)
 
     embedding_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
