@@ -1,0 +1,1 @@
+"""The invented staff of Distribuciones Valdeolmo, and their clockings."""
