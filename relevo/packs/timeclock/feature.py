@@ -1,5 +1,6 @@
 from relevo.feature import Feature, Pack
 from relevo.packs.timeclock.access import PERMISSIONS
+from relevo.packs.timeclock.demo.service import load_demo
 from relevo.packs.timeclock.record.feeds import end_lost_feeds, start_due_feeds
 from relevo.packs.timeclock.record.staff import link_new_accounts
 
@@ -13,6 +14,7 @@ TIMECLOCK = Feature(
         },
     ),
     permissions=PERMISSIONS,
+    demo=load_demo,
     expiries={
         "lost clocking feeds": end_lost_feeds,
         "due clocking feeds": start_due_feeds,
