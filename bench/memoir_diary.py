@@ -20,16 +20,14 @@ from relevo.packs.memoir.timeline import Filter
 from relevo.packs.switching import switch_pack
 
 
-async def measure(bench: Bench, data: str = "", query: str = "the great fire", vectors: int = 1) -> dict[str, Any]:
-    if not data:
-        raise SystemExit("Give the diary's file with --data.")
+async def measure(bench: Bench, data: Path, query: str = "the great fire", vectors: int = 1) -> dict[str, Any]:
     async with bench.product() as product:
         runtime = product.runtime
         async with runtime.work() as work:
             await switch_pack(work, product.admin, "memoir", on=True)
             admin = await load_actor(work, product.admin.id)
         await runtime.embedder.prepare()
-        began, file = time.perf_counter(), await asyncio.to_thread(Path(data).resolve)
+        began, file = time.perf_counter(), await asyncio.to_thread(data.resolve)
         report = (await product.processes.run("memoir", "import", file, "--book", "Diary", "--no-wait", "--json")).json
         book = UUID(report["book_id"])
         figures = {"entries": report["added"], "saved_s": round(time.perf_counter() - began, 1)}

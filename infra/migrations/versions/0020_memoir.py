@@ -28,7 +28,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="corpus_passages_pk"),
     )
     op.create_index(
-        "corpus_passages_batch_id_ix", "corpus_passages", ["batch", "id"], postgresql_where=sa.text("batch IS NOT NULL")
+        "corpus_passages_batch_key_id_ix",
+        "corpus_passages",
+        ["batch", "key", "id"],
+        postgresql_where=sa.text("batch IS NOT NULL"),
     )
     op.create_index(
         "corpus_passages_organisation_id_corpus_key_ix", "corpus_passages", ["organisation_id", "corpus", "key"]

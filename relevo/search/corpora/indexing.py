@@ -13,7 +13,7 @@ from relevo.documents.embedding import EMBED_PASSAGES
 from relevo.runtime import Runtime, Work
 from relevo.search.corpora.corpus import Corpus
 from relevo.search.corpora.storing import UNSYNCHRONISED, among, queue_again
-from relevo.search.corpora.tables import CorpusPassage, CorpusVector
+from relevo.search.corpora.tables import LOCK_ORDER, CorpusPassage, CorpusVector
 from relevo.search.entries import Entry
 from relevo.search.index import OpenIndex, open_index
 from relevo.search.models import hold_model, serving_embedder
@@ -71,7 +71,7 @@ async def embed_some(
 ) -> bool:
     """A few seconds' worth. Says whether there were any to embed."""
     async with runtime.work(atomic=False) as work:
-        lacking = select(CorpusPassage.id, CorpusPassage.heading + CorpusPassage.text)
+        lacking = select(CorpusPassage.id, CorpusPassage.heading + CorpusPassage.text).order_by(*LOCK_ORDER)
         rows = (await work.db.execute(lacking.where(_lacking(corpus, embedder), *which).limit(EMBED_PASSAGES))).all()
     if not rows:
         return False
@@ -96,7 +96,7 @@ def _lacking(corpus: Corpus, embedder: Embedder) -> ColumnElement[bool]:
 
 
 def _locked(*which: ColumnElement[bool]) -> Select[CorpusPassage]:
-    return select(CorpusPassage).where(*which).order_by(CorpusPassage.id).with_for_update()
+    return select(CorpusPassage).where(*which).order_by(*LOCK_ORDER).with_for_update()
 
 
 async def _write(work: Work, corpus: Corpus, index: OpenIndex, passages: Sequence[CorpusPassage], **also: None) -> None:

@@ -13,7 +13,7 @@ from infra.temporal import Queue
 from relevo.outbox.service import request_workflow
 from relevo.runtime import Work
 from relevo.search.corpora.corpus import Corpus, Item
-from relevo.search.corpora.tables import CorpusPassage, CorpusVector
+from relevo.search.corpora.tables import LOCK_ORDER, CorpusPassage, CorpusVector
 
 # More new passages than these at once are a load, which searches don't wait for.
 MAX_URGENT_NEW = 500
@@ -51,7 +51,7 @@ async def queue_again(work: Work, corpus: Corpus, *which: ColumnElement[bool]) -
         own = (
             select(CorpusPassage.id)
             .where(*which, CorpusPassage.organisation_id == organisation_id)
-            .order_by(CorpusPassage.id)
+            .order_by(*LOCK_ORDER)
             .with_for_update()
         )
         batch = await _start_batch(work, corpus, organisation_id)
@@ -70,7 +70,7 @@ async def _replace(
             CorpusPassage.corpus == corpus.name,
             CorpusPassage.key == among(keys),
         )
-        .order_by(CorpusPassage.id)
+        .order_by(*LOCK_ORDER)
         .with_for_update()
     )
     previous = {row.id: row.key for row in locked}

@@ -14,7 +14,7 @@ class CorpusPassage(Base):
     __tablename__ = "corpus_passages"
     __table_args__ = (
         Index(None, "organisation_id", "corpus", "key"),
-        Index(None, "batch", "id", postgresql_where=sqlalchemy.text("batch IS NOT NULL")),
+        Index(None, "batch", "key", "id", postgresql_where=sqlalchemy.text("batch IS NOT NULL")),
         Index("corpus_passages_urgent_ix", "organisation_id", "corpus", postgresql_where=sqlalchemy.text("urgent")),
     )
 
@@ -34,6 +34,10 @@ class CorpusPassage(Base):
     urgent: Mapped[bool] = mapped_column(server_default=false())
     # The workflow that still has something to do for it.
     batch: Mapped[UUID | None]
+
+
+# Also the order of work, so that whole items become searchable one after another.
+LOCK_ORDER = (CorpusPassage.key, CorpusPassage.id)
 
 
 class CorpusVector(Base):
