@@ -71,6 +71,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.housekeeping import HousekeepingActivities
     from activities.notices import NoticeActivities
     from activities.packs.timeclock.feeds import FeedActivities
+    from activities.packs.timeclock.routines import RoutineActivities
     from activities.sqltools import ToolActivities
     from activities.syncs import SyncActivities
     from workflows.agents import AgentDue, AgentRun
@@ -81,6 +82,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from workflows.housekeeping import Housekeeping
     from workflows.notices import DeliverNotice, MailPasswordLink
     from workflows.packs.timeclock.feeds import ImportClockings
+    from workflows.packs.timeclock.routines import PushDailyHours, WriteWeeklySummaries
     from workflows.sqltools import PublishTool, RecheckTools
     from workflows.syncs import RunSync
 
@@ -101,5 +103,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
             MailPasswordLink: NoticeActivities,
             PublishTool: ToolActivities,
             RecheckTools: ToolActivities,
+            WriteWeeklySummaries: RoutineActivities,
+            PushDailyHours: RoutineActivities,
         },
     }

@@ -36,7 +36,9 @@ from schema.packs.memoir import profile as memoir_profile
 from schema.packs.timeclock import agreements as timeclock_agreements
 from schema.packs.timeclock import clock as timeclock_clock
 from schema.packs.timeclock import employees as timeclock_employees
+from schema.packs.timeclock import history as timeclock_history
 from schema.packs.timeclock import imports as timeclock_imports
+from schema.packs.timeclock import insights as timeclock_insights
 from schema.packs.timeclock import terms as timeclock_terms
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
@@ -74,6 +76,8 @@ MODULES = [
     timeclock_employees,
     timeclock_imports,
     timeclock_terms,
+    timeclock_insights,
+    timeclock_history,
 ]
 
 

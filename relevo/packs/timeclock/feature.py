@@ -1,8 +1,12 @@
 from relevo.feature import Feature, Pack
 from relevo.packs.timeclock.access import PERMISSIONS
+from relevo.packs.timeclock.assistant.assistant import ASSISTANT, PLANS, TOOLS
+from relevo.packs.timeclock.assistant.quick_actions import offered_actions
+from relevo.packs.timeclock.assistant.sources import RECORD, readable_records
 from relevo.packs.timeclock.demo.service import load_demo
 from relevo.packs.timeclock.record.feeds import end_lost_feeds, start_due_feeds
 from relevo.packs.timeclock.record.staff import link_new_accounts
+from relevo.packs.timeclock.summaries.corpus import WEEKS, expire_summaries
 
 TIMECLOCK = Feature(
     pack=Pack(
@@ -12,10 +16,19 @@ TIMECLOCK = Feature(
             "en": "The working-time record, checked against Spanish law, with an assistant that answers from it.",
             "es": "El registro de jornada, comprobado según la ley española, y un asistente que responde con él.",
         },
+        plans=PLANS,
     ),
     permissions=PERMISSIONS,
+    tools=TOOLS,
+    assistants=(ASSISTANT,),
+    quick_actions=offered_actions,
+    source_checks={RECORD: readable_records},
+    corpora=(WEEKS,),
+    # All through Monday, because a week ends at another time in each zone, and later for those who work nights.
+    schedules={"WriteWeeklySummaries": "10 */3 * * 1", "PushDailyHours": "*/15 * * * *"},
     demo=load_demo,
     expiries={
+        "weekly summaries": expire_summaries,
         "lost clocking feeds": end_lost_feeds,
         "due clocking feeds": start_due_feeds,
         "employees awaiting an account": link_new_accounts,

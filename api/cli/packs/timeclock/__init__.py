@@ -2,8 +2,9 @@
 
 import typer
 
-from api.cli.packs.timeclock import check, importing
+from api.cli.packs.timeclock import check, importing, summaries
 
 timeclock = typer.Typer(help="Clockings and working-time rules.", no_args_is_help=True)
 timeclock.command()(check.check)
 timeclock.command("import")(importing.import_)
+timeclock.command()(summaries.summaries)

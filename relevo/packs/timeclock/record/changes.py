@@ -3,12 +3,13 @@
 from collections.abc import Awaitable, Callable, Collection
 from datetime import date
 
+from relevo.packs.timeclock.summaries.marks import follow_change
 from relevo.runtime import Work
 
 # Takes the organisation, the employees, and the first and last days. A last day of None is "from then on".
 Follower = Callable[[Work, int, Collection[int], date, date | None], Awaitable[object]]
 # Whatever keeps something worked out from the record. Each runs in the transaction of the write.
-FOLLOWERS: tuple[Follower, ...] = ()
+FOLLOWERS: tuple[Follower, ...] = (follow_change,)
 
 
 async def days_changed(

@@ -1,0 +1,1 @@
+"""Patterns in past absences. Off until the organisation switches them on."""

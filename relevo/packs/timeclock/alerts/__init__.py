@@ -1,0 +1,1 @@
+"""What a person is told without asking: when the chat opens, and by push."""

@@ -1,0 +1,1 @@
+"""The assistant: its prompt, its tools and what it does with no model."""

@@ -1,0 +1,131 @@
+"""With no model, rules choose the tool for a question in Spanish or English."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+from infra.text import folded
+from relevo.chat.assistant import Lookup
+from relevo.packs.timeclock.assistant.vocabulary import ORDINARY_WORDS
+from relevo.packs.timeclock.insights.periods import period_words
+
+
+def _any(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+_MINE = _any(r"llevo|he|tengo|mis?|cumplo|hice|fiche|trabaje|entre a|sali|estoy|voy|yo|me quedan?|me faltan?|i|my")
+_STAFF = _any(
+    r"equipos?|plantilla|todos|alguien|nadie|quien(es)?|emplead[oa]s|trabajador[ea]s|personas|gente|cumplimos|llevamos"
+    r"|teams?|staff|every(one|body)|any(one|body)|some(one|body)|who|employees|workers|people|we"
+)
+# About the law or the product, and not about anyone's record.
+_GENERAL = _any(
+    r"dice|permit\w+|establece|puedo (hacer|trabajar)|se pueden?|derecho|obligatori\w+|es legal|articulo|estatuto"
+    r"|que (es|son|pasa)|como (se|puedo|ficho|corrijo|pido)|maxim[oa]|minim[oa]|debe\w*|corresponden?|dias de"
+    r"|law says?|allow\w*|entitled|is it legal|mandatory|article|statute|what happens|how (do|can) i|can i (do|work)"
+    r"|maximum|minimum|must|what is (a|an|the)"
+)
+_OVERTIME = _any(r"extras?|extraordinarias?|complementarias?|de mas|demasiad\w+|overtime|too (many|much)|overwork\w*")
+_MISSING = _any(
+    r"no (ha|han) (fichado|venido|entrado|llegado)|no (ficho|ficharon|vino)|sin fichar|faltan?|falto|ausentes?"
+    r"|vacaciones|de baja|(not|n't|\w+n't) (yet )?(clock|come|show|turn)\w*|missing|absent|leave|holiday|vacation"
+)
+_TOOLS = (
+    ("predict_absences", _any(r"predic\w+|patron(es)?|patterns?|absentismo|absenteeism|riesgo|risk|suel[oe] \w+")),
+    (
+        "get_geofence_violations",
+        _any(r"geo\w+|ubicacion|location|(fuera|lejos) del? |outside|away from|off.?site"),
+    ),
+    (
+        "get_weekly_summaries",
+        _any(r"resumenes|resumen semanal|ultimas semanas|historico|weekly summar\w+|(last|past|recent) (few )?weeks"),
+    ),
+    (
+        "check_compliance",
+        _any(
+            r"\w*cumpl\w+|normativa|ley|legal\w*|infraccion\w*|descans\w+|olvid\w+|compl[iy]\w*|rules?|law|breach\w*"
+            r"|violations?|rest(ed|s)?|forg[eo]t\w*"
+        ),
+    ),
+    ("get_clockings", _any(r"a que hora|cuando|fichajes?|what time|when|clockings?|punches")),
+    (
+        "get_hours_summary",
+        _any(r"horas?|cuanto|resumen|extras?|jornada|trabaj(ado|e|o)|hours?|overtime|how (long|much)|summary|worked"),
+    ),
+    (
+        "get_team_status",
+        _any(r"estado|esta(n)? (trabajando|en|de|hoy)|ha(n)? (venido|llegado)|status|working|on a break|at work|is in"),
+    ),
+    ("get_clockings", _any(r"fich\w+|entrada|salida|pausas?|clock\w*|breaks?")),
+    ("get_hours_summary", _any(r"mi (semana|mes|dia)|my (week|month|day)")),
+)
+_TEAM_NAME = re.compile(r"\bequipo (?:del? )?(?:la |los |las )?(\w+)|(\w+) team\b|\bteam (\w+)")
+# A name that is not capitalised is taken for one only after these.
+_BEFORE_A_NAME = _any(
+    r"de|para|sobre|a|lleva|tiene|cumple|trabajo|trabajado|hizo|hecho|ficho|fichado|entro|salio|esta|hoy|ayer|semana|mes"
+    r"|of|for|has|did|does|is"
+)
+
+
+def lookup_for(question: str) -> Lookup:
+    text = folded(question).replace("’", "'")
+    person, team = _person(question), _team(text)
+    is_staff = bool(team or _STAFF.search(text)) and not (person and not team)
+    about_someone = is_staff or _MINE.search(text) or person
+    period = period_words(question)
+    tool = next((tool for tool, words in _TOOLS if words.search(text)), None)
+    if is_staff and tool in (None, "get_clockings", "get_team_status") and (tool or _MISSING.search(text)):
+        if period in (None, "hoy", "today", "ahora", "now"):
+            missing = {"only_missing": True} if _MISSING.search(text) else {}
+            return Lookup("get_team_status", {**({"team": team} if team else {}), **missing})
+        tool = "check_compliance" if _MISSING.search(text) else "get_hours_summary"
+    if tool is None or (_GENERAL.search(text) and not (period and about_someone)):
+        return otherwise(question)
+    arguments: dict[str, Any] = {"team": team or "all"} if is_staff else {"person": person} if person else {}
+    if tool == "get_team_status":
+        return Lookup(tool, arguments or {"person": "me"})
+    if tool == "check_compliance" and (_MISSING.search(text) or re.search(r"olvid|forg[eo]t", text)):
+        arguments["rule"] = "incomplete_record"
+    if tool == "get_hours_summary" and _OVERTIME.search(text):
+        arguments, period = arguments | {"show": "overtime"}, period or "month"
+    elif tool == "get_hours_summary" and not is_staff and re.search(r"resumen|desglose|por dia|summary|by day", text):
+        arguments["show"] = "days"
+    if tool == "get_weekly_summaries" and period in ("semanal", "weekly"):
+        period = None
+    return Lookup(tool, arguments | ({"period": period} if period and tool != "predict_absences" else {}))
+
+
+def otherwise(question: str) -> Lookup:
+    """For a question that is about nobody's record, such as one about the law."""
+    return Lookup("suggest_timeclock_questions", {})
+
+
+def _is_ordinary(word: str) -> bool:
+    plain = folded(word)
+    known = (_MINE, _STAFF, _OVERTIME, _MISSING, *(words for _, words in _TOOLS))
+    return plain in ORDINARY_WORDS or plain.isdigit() or any(words.fullmatch(plain) for words in known)
+
+
+def _team(text: str) -> str | None:
+    names = (name for match in _TEAM_NAME.findall(text) for name in match if name)
+    return next((name for name in names if not _is_ordinary(name) and not period_words(name)), None)
+
+
+def _person(question: str) -> str | None:
+    """The first run of words that are no part of such questions, where it is capitalised or a name would stand."""
+    period = period_words(question) or ""
+    words = re.findall(r"[^\W_]+(?:-[^\W_]+)*", re.sub(r"['’](s|t|ve|m)\b", "", question))
+    is_mine = _MINE.search(folded(question))
+    position = 0
+    for ordinary, group in groupby(words, lambda word: _is_ordinary(word) or folded(word) in period.split()):
+        run = list(group)
+        before, position = folded(words[position - 1]) if position else "", position + len(run)
+        if ordinary or before in ("equipo", "team") or run[0][0].isdigit():
+            continue
+        named = [word for word in run if word[0].isupper() and not question.isupper()]
+        if not is_mine and (named or _BEFORE_A_NAME.fullmatch(before)):
+            return " ".join(named or run)
+        if named and before in ("de", "of", "for", "has", "did"):
+            return " ".join(named)
+    return None

@@ -1,0 +1,1 @@
+"""One stored and searchable summary for each person and week."""
