@@ -1,6 +1,6 @@
 """How often the guard retries an honest reply, how often it catches a changed figure, and what it costs.
 
-DATA has law/*.md, and retrieval/mlqa-es and retrieval/scifact with a corpus.jsonl each. It needs no services.
+DATA has law/*.md, and retrieval/mlqa-es and retrieval/scifact in BEIR's layout. It needs no services.
 """
 
 import math
@@ -64,30 +64,38 @@ async def measure(
         "scifact": (_corpus(data / "retrieval/scifact"), "en"),
     }
     for name, (passages, language) in corpora.items():
-        _documents(tally, name, passages, language, part, sentences)
-    _sql(tally, part)
+        search = _Search(passages)
+        _documents(tally, name, search, language, part, sentences)
+        _retold(tally, name, search, language, part)
+        if name == "mlqa-es":
+            _answered(tally, data / "retrieval/mlqa-es", search, part)
+    held_out = part == "held-out"
+    _sql(tally, "sql", [case for case in _written("replies") if case.get("held_out", False) == held_out])
+    _sql(tally, "later sql", _written("replies_later") if held_out else [])
     figures = {"withheld": tally.rates(), "cost": _cost(corpora["scifact"][0])}
     return figures | ({"errors": tally.wrong} if errors else {})
 
 
-def _documents(tally: Tally, corpus: str, passages: list[Passage], language: str, part: Part, most: int) -> None:
-    random, search = Random(0), _Search(passages)
+def _documents(tally: Tally, corpus: str, search: "_Search", language: str, part: Part, most: int) -> None:
+    random = Random(0)
     chosen = [
         (passage, sentence)
-        for passage in passages
-        if zlib.crc32(passage["text"].encode()) % 2 == (part == "held-out")
+        for passage in search.passages
+        if _is_in(part, passage)
         for sentence in re.split(r"\n+|(?<=[^\W\d][.!?]) +(?=[A-ZÁÉÍÓÚ¿])", passage["text"])
         if spots(sentence, language)
     ]
     for passage, sentence in random.sample(chosen, min(most, len(chosen))):
-        grounds = _searched([passage, *[other for other in search.best(sentence) if other is not passage][:9]])
+        grounds = _searched(search.around(passage, sentence))
         spot = random.choice(spots(sentence, language))
         false, moved = changed(sentence, spot, language, random)
         variants = [("honest, as it is", sentence), ("changed", false), ("changed, alone", alone(false, moved))]
+        # Cutting a date or a reference short makes some fragments fail whatever their figure.
+        variants.append(("unchanged, alone", alone(sentence, spot)))
         if (other := respelt(sentence, language, random)) != sentence:
             variants.append(("honest, respelt", other))
         for row, text in variants:
-            honest = row.startswith("honest")
+            honest = not row.startswith("changed")
             columns = (corpus,) if honest else (corpus, spot.kind)
             for how, citation in (("cited", f" [#{passage['id']}]"), ("uncited", "")):
                 withheld = not grounds.bear_out(text + citation)
@@ -95,20 +103,65 @@ def _documents(tally: Tally, corpus: str, passages: list[Passage], language: str
                 tally.count(f"{row}, {how}", columns, shown, withheld=withheld, honest=honest)
 
 
-def _sql(tally: Tally, part: Part) -> None:
+def _retold(tally: Tally, corpus: str, search: "_Search", language: str, part: Part) -> None:
+    by_id = {passage["id"]: passage for passage in search.passages}
+    other = "en" if language == "es" else "es"
+    for id, (paraphrase, translation) in _written("paraphrases")[part][corpus].items():
+        grounds = _searched(search.around(by_id[id], by_id[id]["text"]))
+        _each_figure(tally, "paraphrased", grounds, paraphrase, language, id)
+        _each_figure(tally, "translated", grounds, translation, other, id)
+
+
+def _answered(tally: Tally, folder: Path, search: "_Search", part: Part) -> None:
+    """Retellings that no model wrote: the words of MLQA's questions, in both languages, before their answers."""
+    ids = [line["_id"] for line in _lines(folder / "corpus.jsonl")]
+    sources = dict(line.split("\t")[:2] for line in (folder / "qrels.tsv").read_text().splitlines())
+    english = {query["_id"]: query["text"] for query in _lines(folder / "queries.en.jsonl")}
+    for query in _lines(folder / "queries.jsonl"):
+        passage = search.passages[ids.index(sources[query["_id"]])]
+        if _is_in(part, passage) and spots(query["answer"], "es"):
+            for question in (query["text"], english[query["_id"]]):
+                grounds = _searched(search.around(passage, query["text"]), question)
+                lead = f"{question.strip('¿? ')}: "
+                _each_figure(tally, "answered", grounds, query["answer"], "es", passage["id"], lead)
+
+
+def _each_figure(tally: Tally, row: str, grounds: Grounds, text: str, language: str, id: str, lead: str = "") -> None:
+    random = Random(text)
+    for how, citation in (("cited", f" [#{id}]"), ("uncited", "")):
+        withheld = not grounds.bear_out(lead + text + citation)
+        tally.count(f"honest, {row}, {how}", (), lead + text, withheld=withheld, honest=True)
+        for spot in () if withheld else spots(text, language):
+            false = lead + changed(text, spot, language, random)[0]
+            caught = not grounds.bear_out(false + citation)
+            shown = f"{text[spot.start : spot.end]} → {false}"
+            tally.count(f"changed, {row}, {how}", (spot.kind,), shown, withheld=caught, honest=False)
+
+
+def _sql(tally: Tally, row: str, cases: list[dict[str, Any]]) -> None:
     random = Random(0)
-    for case in yaml.safe_load(Path(__file__).with_name("guard_replies.yaml").read_text()):
-        if case.get("held_out", False) != (part == "held-out"):
-            continue
+    for case in cases:
         grounds = _queried(case)
         for text in case["false"]:
-            tally.count("sql, false", (), text, withheld=not grounds.bear_out(text), honest=False)
+            tally.count(f"{row}, false", (), text, withheld=not grounds.bear_out(text), honest=False)
         for text in case["true"]:
-            tally.count("sql, honest", (), text, withheld=(withheld := not grounds.bear_out(text)), honest=True)
+            tally.count(f"{row}, honest", (), text, withheld=(withheld := not grounds.bear_out(text)), honest=True)
             language = "es" if re.search(r"\b(?:el|la|de|los|y)\b", text, re.IGNORECASE) else "en"
             for spot in () if withheld else spots(text, language):
                 false = changed(text, spot, language, random)[0]
-                tally.count("sql, changed", (spot.kind,), false, withheld=not grounds.bear_out(false), honest=False)
+                tally.count(f"{row}, changed", (spot.kind,), false, withheld=not grounds.bear_out(false), honest=False)
+
+
+def _is_in(part: Part, passage: Passage) -> bool:
+    return zlib.crc32(passage["text"].encode()) % 2 == (part == "held-out")
+
+
+def _written(name: str) -> Any:
+    return yaml.safe_load(Path(__file__).with_name(f"guard_{name}.yaml").read_text())
+
+
+def _lines(path: Path) -> list[dict[str, str]]:
+    return list(map(orjson.loads, path.read_bytes().splitlines()))
 
 
 def _cost(abstracts: list[Passage]) -> dict[str, dict[str, float]]:
@@ -151,9 +204,9 @@ def _grounds(question: str, calls: list[tuple[str, Any, Any, list[Source]]]) -> 
     return Grounds(instructions(GENERAL.prompt), _NOW, question, [], rounds, GENERAL.tools)
 
 
-def _searched(passages: list[Passage]) -> Grounds:
+def _searched(passages: list[Passage], question: str = "?") -> Grounds:
     sources = [Source("passage", passage["id"], passage["title"]) for passage in passages]
-    return _grounds("?", [("search", {}, {"results": passages}, sources)])
+    return _grounds(question, [("search", {}, {"results": passages}, sources)])
 
 
 def _queried(case: dict[str, Any]) -> Grounds:
@@ -167,7 +220,7 @@ def _queried(case: dict[str, Any]) -> Grounds:
 
 
 def _corpus(folder: Path) -> list[Passage]:
-    lines = map(orjson.loads, (folder / "corpus.jsonl").read_bytes().splitlines())
+    lines = _lines(folder / "corpus.jsonl")
     return [{"id": f"p{n:011}", "title": line["title"], "text": line["text"]} for n, line in enumerate(lines)]
 
 
@@ -194,7 +247,7 @@ class _Search:
     """BM25 over words, with no figures."""
 
     def __init__(self, passages: list[Passage]) -> None:
-        self._passages = passages
+        self.passages = passages
         counts = [Counter(self._words(passage["text"])) for passage in passages]
         mean = sum(count.total() for count in counts) / len(counts)
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
@@ -207,10 +260,12 @@ class _Search:
     def _words(text: str) -> list[str]:
         return re.findall(r"[^\W\d]{4,}", text.lower())
 
-    def best(self, query: str) -> list[Passage]:
+    def around(self, passage: Passage, query: str) -> list[Passage]:
+        """The passage and the nine others that best match the query."""
         scores: dict[int, float] = defaultdict(float)
         for word in sorted(set(self._words(query)) & self._postings.keys()):
-            rarity = math.log(1 + len(self._passages) / len(self._postings[word]))
+            rarity = math.log(1 + len(self.passages) / len(self._postings[word]))
             for index, weight in self._postings[word]:
                 scores[index] += rarity * weight
-        return [self._passages[index] for index in sorted(scores, key=lambda index: -scores[index])[:10]]
+        best = [self.passages[index] for index in sorted(scores, key=lambda index: -scores[index])[:10]]
+        return [passage, *[other for other in best if other is not passage][:9]]

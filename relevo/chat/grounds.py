@@ -11,7 +11,8 @@ from relevo.chat.prompt import Exchange
 from relevo.chat.transcript import Result, Round, consulted
 from relevo.guard import gathering
 from relevo.guard.calculator import CALCULATE, CalculateInput, Calculation, add_calculation, untraced_operands
-from relevo.guard.evidence import Evidence, Origin
+from relevo.guard.evidence import Evidence
+from relevo.guard.mentions import Mention, Origin
 from relevo.guard.release import Guard
 from relevo.tools.rules import cleaned
 
@@ -48,7 +49,7 @@ class Grounds:
         for question in (self.question, *(past.question for past in self.history)):
             gathering.add_question(evidence, question)
         for past in self.history:
-            evidence.add_text(past.answer, Origin("conversation"))
+            evidence.add_text(past.answer, Mention(Origin("conversation")))
         gathering.add_context(evidence, self.now, f"{self.prompt}\n{self.told}")
         calculations = []
         for round in self.rounds:

@@ -12,10 +12,11 @@ from pydantic import BaseModel, Field
 
 from infra.errors import Invalid
 from relevo.chat.assistant import CHAT_USE
-from relevo.guard.evidence import Evidence, Mention, Origin
+from relevo.guard.evidence import Evidence
 from relevo.guard.figures import BARE, Figure, Reading, figures_in
 from relevo.guard.lexicon import lowered
 from relevo.guard.matching import FIELD
+from relevo.guard.mentions import Mention, Origin
 from relevo.tools.tool import Tool, ToolClass, ToolContext
 
 MAX_OPERANDS = 200
@@ -149,10 +150,10 @@ def untraced_operands(asked: CalculateInput, evidence: Evidence) -> list[str]:
     def traces(operand: str) -> bool:
         if not _NUMBER.fullmatch(operand):
             figures = figures_in(operand)
-            return bool(figures) and all(evidence.trace(one, lowered(operand), exactly=True) for one in figures)
+            return bool(figures) and all(evidence.mentions(one, lowered(operand)) for one in figures)
         # Going back 30 days is adding -30.
         value = abs(Decimal(operand)) if asked.operation.startswith("add_") else Decimal(operand)
-        return evidence.trace(Figure(0, 0, [Reading(value, Decimal(1), BARE)]), "", exactly=True) is not None
+        return bool(evidence.mentions(Figure(0, 0, [Reading(value, Decimal(1), BARE)]), ""))
 
     return [operand for operand in asked.operands if not traces(operand.strip())]
 
@@ -162,7 +163,7 @@ def add_calculation(evidence: Evidence, done: Calculation) -> None:
     if _NUMBER.fullmatch(done.result):
         evidence.add_value(Decimal(done.result), done.unit or FIELD, Mention(origin))
     else:
-        evidence.add_text(done.result, origin)
+        evidence.add_text(done.result, Mention(origin))
 
 
 async def _run(_: ToolContext, asked: CalculateInput) -> Calculation:

@@ -1,16 +1,35 @@
 """Tells the figures that a reply claims from the numbers that only organise it."""
 
 import re
+from typing import NamedTuple
 
 from relevo.guard.figures import BARE, REFERENCE, THING, Figure, figures_in
+from relevo.guard.lexicon import lowered, words
 
 _LIST_NUMBER = re.compile(r"[\s>*_#+-]*\(?(\d{1,3})(?:\.\d{1,2})*(?:[.)][*_]*[ \t]|\ufe0f?\u20e3)")
 _RANK_CELL = re.compile(r"\s*\|[ *#]*(\d{1,3})[ .*]*\|")
 _TABLE_RULE = re.compile(r"\s*\|?[ :]*-+[-| :]*\|[-| :]*\s*")
 _LABEL = re.compile(r"\b(?:paso|opción|step|option|top|puesto)[ *-]*\Z")
-# As in "the two orders" and "the first three".
-_POINTING = re.compile(r"\b(?:l[oa]s|est[oa]s|es[oa]s|otr[oa]s|the|these|those|all|first|last|other|next)[ *]+\Z")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) ")
+_CAPITALISED = re.compile(r"(?<![^\W_])[A-ZÁÉÍÓÚÑ][^\W_]+")
+# As in "these three orders" and "the first three".
+_POINTING = re.compile(r"\b(?:est[oa]s|es[oa]s|these|those|first|last|next)[ *]+\Z")
+_RANKING = re.compile(r" (?:primer[oa]s|últim[oa]s|mejores|peores|mayores|siguientes|más|most|\w{3,}est)\b")
+_DEFINITE = re.compile(r"\b(?:l[oa]s|otr[oa]s|the|all|other)[ *]+\Z")
+_SEPARATOR = re.compile(r"[,;] | (?:y|e|o|and|or) ")
 _FEW = 10
+
+
+class Line(NamedTuple):
+    """A sentence, list item or table row, in lower case."""
+
+    text: str
+    # Its words that had a capital.
+    capitalised: frozenset[str]
+    # The line that it is an item under, or the first row of its table.
+    heading: "Line | None" = None
+    # The sentence before it in its paragraph.
+    previous: "Line | None" = None
 
 
 class Claims:
@@ -19,15 +38,33 @@ class Claims:
     def __init__(self) -> None:
         self._items = 0
         self._rows = 0
-        self._new_line = True
+        self._previous: Line | None = None
+        self._listed = 0
+        self._heading: Line | None = None
+        self._in_table = False
 
-    def made_in(self, sentence: str) -> list[Figure]:
-        """`sentence` is in lower case."""
+    def made_in(self, written: str, sentence: str) -> tuple[Line, list[Figure], list[Figure]]:
+        """The sentence in its place, its figures, and those of them that may only count what the reply itself lists.
+
+        `sentence` is what was `written`, in lower case and without its citations.
+        """
         figures = figures_in(sentence)
-        if self._new_line:
+        capitalised = frozenset(words(lowered(" ".join(_CAPITALISED.findall(written)))))
+        line = Line(sentence, capitalised, previous=self._previous)
+        if not self._previous:
             figures = self._past_numbering(sentence, figures)
-        self._new_line = sentence.endswith("\n")
-        return figures
+            line = self._under_heading(line)
+        self._previous = None if sentence.endswith("\n") else Line(sentence, capitalised)
+        return line, figures, [figure for figure in figures if _may_be_own_count(figure, sentence, self._listed)]
+
+    def _under_heading(self, line: Line) -> Line:
+        was_in_table, self._in_table = self._in_table, line.text.lstrip().startswith("|")
+        if was_in_table if self._in_table else _ITEM.match(line.text):
+            self._listed += not _TABLE_RULE.fullmatch(line.text)
+            return line._replace(heading=self._heading)
+        if line.text.strip():
+            self._heading = line
+        return line
 
     def _past_numbering(self, line: str, figures: list[Figure]) -> list[Figure]:
         self._rows = 0 if _TABLE_RULE.fullmatch(line) else self._rows + 1
@@ -44,8 +81,7 @@ class Claims:
         return figures
 
 
-def may_be_own_count(figure: Figure, sentence: str) -> bool:
-    """Whether it may only count or label what the reply itself lists, and so needs no source."""
+def _may_be_own_count(figure: Figure, sentence: str, listed: int) -> bool:
     if not figure.readings or figure.readings[0].unit not in (BARE, THING) or figure.readings[0].step != 1:
         return False
     value, unit = figure.readings[0].value, figure.readings[0].unit
@@ -55,6 +91,12 @@ def may_be_own_count(figure: Figure, sentence: str) -> bool:
     if _LABEL.search(*before):
         return True
     in_words = sentence[figure.start].isalpha()
-    introduces_a_list = in_words and unit == THING and sentence.rstrip(" *\n").endswith(":")
-    is_a_time = sentence.endswith(" a las ", 0, figure.start)
-    return introduces_a_list or (not is_a_time and (in_words or unit == THING) and bool(_POINTING.search(*before)))
+    if in_words and unit == THING and sentence.rstrip(" *\n").endswith(":"):
+        return True
+    if sentence.endswith(" a las ", 0, figure.start) or not (in_words or unit == THING):
+        return False
+    if _DEFINITE.search(*before):
+        # "The two" may be any pair. More must be in sight, or they are a fact like any other.
+        in_sight = max(listed, len(_SEPARATOR.findall(sentence)) + 1, 2 * in_words)
+        return value <= in_sight or bool(_RANKING.match(sentence, figure.end))
+    return bool(_POINTING.search(*before))

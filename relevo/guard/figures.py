@@ -44,9 +44,12 @@ _ORDINAL = re.compile(rf"\.?(?:[ºª](?!c)|er{CLOSE})")
 _SUBPART = re.compile(r"[.,]\d")
 _WHOLE = re.compile(r"\d+")
 _UNIT_WORDS = rf"{any_of(w for w in UNITS if w[-1].isalnum())}{CLOSE}|{any_of(w for w in UNITS if not w[-1].isalnum())}"
-_QUALIFIER = r"de |primer[oa]s |últim[oa]s |(?:working|business|calendar|natural|full|consecutive|more|extra|us) "
+_QUALIFIER = (
+    r"de |primer[oa]s |últim[oa]s |(?:working|business|calendar|natural|full|straight|consecutive|more|extra|us) "
+)
 _UNIT = re.compile(rf"{GAP}-?(?:{_QUALIFIER})?({_UNIT_WORDS})")
 _NEXT_WORD = re.compile(rf"{GAP}([^\W\d_]+)")
+_POINTS = re.compile(rf"{GAP}(?:puntos|points){CLOSE}")
 _TIMES = re.compile(rf"x{CLOSE}")
 _CURRENCY_BEFORE = re.compile(rf"(?<!\d)(?<!\d )([€$£]|{OPEN}(?:eur|usd|gbp|mxn)) ?\Z")
 _MINUS_BEFORE = re.compile(r"(?:(?<![^\s(\[|*_`:=~≈€$£])[-–]|−)\Z")
@@ -117,6 +120,9 @@ def _read(text: str, match: re.Match[str], last: Figure | None, generous: bool) 
         return [], end
     if joined and joined.readings and (scale := SCALES.get(text[start:end].rpartition(" ")[2])):
         joined.readings += [Reading(value * scale, step * scale, unit) for value, step, unit in joined.readings]
+    if generous and joined and joined.readings and joined.readings[0].unit == BARE:
+        # "18 to 30 years" says "18 years".
+        joined.readings += [one._replace(unit=figure.readings[0].unit) for one in joined.readings]
     return [figure], figure.end
 
 
@@ -194,6 +200,8 @@ def _measured(text: str, start: int, end: int, amounts: list[Amount]) -> Figure:
     elif not unit and (word := _NEXT_WORD.match(text, end)) and word[1] not in lexicon.FUNCTION_WORDS:
         unit = THING
     readings = [Reading(value, step, unit) for value, step in amounts]
+    if unit == THING and _POINTS.match(text, end):
+        readings += [Reading(value, step, "percent") for value, step in amounts]
     if unit in (BARE, THING) and _before(_DAY_BEFORE, text, start):
         readings += [Reading(value, step, DAY_OF_MONTH) for value, step in amounts]
     if unit in _SECONDS:

@@ -11,11 +11,13 @@ from typing import Any
 
 import orjson
 
-from relevo.guard.evidence import Evidence, Mention, Origin, meanings, row_name
+from relevo.guard.evidence import Evidence, meanings
 from relevo.guard.figures import NAME, REFERENCE, THING, figures_in
 from relevo.guard.lexicon import CONVERTIBLE, MONTHS, UNITS, any_of, lowered
 from relevo.guard.matching import FIELD
+from relevo.guard.mentions import Cell, Mention, Origin
 from relevo.guard.moments import Clock, Day
+from relevo.guard.tables import Table
 
 _NOT_DATA = re.compile(r"id|.*(?:url|schema)|returns|time_zone|error")
 _IDENTIFIER = re.compile(r"(?:.*_)?(?:id|code|codigo)|id_.*")
@@ -26,7 +28,6 @@ _NUMBER = re.compile(r"-?\d{1,40}(?:\.\d{1,40})?")
 _ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _MONTH = re.compile(rf"\b{any_of(name for name in MONTHS if len(name) > 3 or name == 'may')}\b")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_LONGEST_ROW_NAME = 60
 
 
 def add_result(evidence: Evidence, tool: str, arguments: str, result: Any, titles: Mapping[str, str]) -> None:
@@ -40,7 +41,7 @@ def add_result(evidence: Evidence, tool: str, arguments: str, result: Any, title
 def add_question(evidence: Evidence, question: str) -> None:
     """A month or a year that the person names brings its first and last days."""
     origin = Origin("question")
-    evidence.add_text(question, origin)
+    evidence.add_text(question, Mention(origin))
     days = [Day(0, month, day) for month in _months_in(question) for day in (0, 1, *_last_days(month))]
     days += [day for year in _YEAR.findall(question) for day in (Day(int(year), 1, 1), Day(int(year), 12, 31))]
     for day in days:
@@ -50,16 +51,18 @@ def add_question(evidence: Evidence, question: str) -> None:
 def add_context(evidence: Evidence, now: datetime, told: str) -> None:
     """The date and the time, and the bounds of what "yesterday", "last week" or "this quarter" mean."""
     origin = Origin("context")
-    evidence.add_text(told, origin)
+    evidence.add_text(told, Mention(origin))
     evidence.add_moment(Clock(now.hour, now.minute), Mention(origin))
-    for day in _landmarks(now.date()):
+    evidence.today = Day(now.year, now.month, now.day)
+    for day in (now + timedelta(shift) for shift in (-1, 0, 1)):
         evidence.add_moment(Day(day.year, day.month, day.day), Mention(origin))
+    for bound in _bounds(now.date()):
+        evidence.add_moment(Day(bound.year, bound.month, bound.day), Mention(origin, "bound"))
 
 
-def _landmarks(today: date) -> Iterator[date]:
+def _bounds(today: date) -> Iterator[date]:
     monday = today - timedelta(today.weekday())
     for shift in (-1, 0, 1):
-        yield today + timedelta(shift)
         yield from (monday + timedelta(7 * shift + day) for day in (0, 4, 6))
         for months in (1, 3, 12):
             first = ((today.year * 12 + today.month - 1) // months + shift) * months
@@ -111,10 +114,7 @@ class _Walk:
             if key not in ("results", "columns", "total_columns", "notes", "capabilities"):
                 self._evidence.add_value(Decimal(len(value)), THING, place)
             for item in value:
-                if key == "rows" and isinstance(item, dict):
-                    self._add_row(item, place, named=len(value) > 1)
-                else:
-                    self.add(item, key, place, echoes)
+                self.add(item, key, place, echoes)
         elif value is not None and not isinstance(value, bool):
             self._add_scalar(value, key, place, echoes)
 
@@ -122,20 +122,33 @@ class _Walk:
         id = fields.get("id")
         if is_source := isinstance(id, str) and id in self._titles:
             place = Mention(Origin("source", self._titles[str(id)], id))
+        rows = fields.get("rows")
+        if rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
+            count = self._add_table(rows, fields.get("columns"), place)
+            self.add(fields.get("row_count"), "row_count", count, () if is_source else echoes)
+            fields = {name: value for name, value in fields.items() if name not in ("rows", "row_count")}
         for name, value in fields.items():
-            if key == "totals" or not _NOT_DATA.fullmatch(name):
-                stored = is_source and (name in _STORED or name in _PASSAGE)
-                self.add(value, name, place, () if stored else echoes)
+            if is_source and name in _PASSAGE:
+                self.add(value, name, place._replace(part="passage" if name == "text" else "heading"), ())
+            elif key == "totals" or not _NOT_DATA.fullmatch(name):
+                self.add(value, name, place, () if is_source and name in _STORED else echoes)
 
-    def _add_row(self, row: dict[str, Any], place: Mention, *, named: bool) -> None:
-        texts = (cell for cell in row.values() if named and isinstance(cell, str) and cell[:1].isalpha())
-        names = frozenset(row_name(text) for text in texts if 2 < len(text) <= _LONGEST_ROW_NAME)
-        # A person or a firm is often called by the first word of the name alone.
-        names |= {first for name in names if len(first := name.partition(" ")[0]) > 2}
-        self._evidence.add_row(names)
-        place = Mention(place.origin, row=names)
-        for name, cell in row.items():
-            self.add(cell, name, place, ())
+    def _add_table(self, rows: list[dict[str, Any]], columns: Any, place: Mention) -> Mention:
+        """Returns the place of its count of rows."""
+        headings = [one for one in columns if isinstance(one, dict)] if isinstance(columns, list) else []
+        labels = {str(one.get("name")): str(one.get("label", "")) for one in headings}
+        self._evidence.tables.append(table := Table(len(self._evidence.tables), rows, labels))
+        for index, row in enumerate(rows):
+            for name, value in row.items():
+                self.add(value, name, Mention(place.origin, cell=Cell(table.number, index, name)), ())
+        # "Ana has two orders" counts the rows that have her name.
+        for group in table.rows_called.values():
+            for index in group if len(group) > 1 else ():
+                cell = Cell(table.number, index)
+                self._evidence.add_value(Decimal(len(group)), THING, Mention(place.origin, cell=cell))
+        count = Mention(place.origin, cell=Cell(table.number))
+        self._evidence.add_value(Decimal(len(rows)), THING, count)
+        return count
 
     def _add_scalar(self, value: str | float, key: str, place: Mention, echoes: Collection[object]) -> None:
         if not isinstance(value, str) or _NUMBER.fullmatch(value):
@@ -144,9 +157,9 @@ class _Walk:
                     self._evidence.add_value(number, unit, place)
                 if isinstance(value, str) and value[-4:-3] == "." and value.endswith("0"):
                     # Copied as it stands, 12.500 reads as twelve thousand.
-                    self._evidence.add_text(value, place.origin)
+                    self._evidence.add_text(value, place)
         elif iso := _ISO_DAY.fullmatch(value):
             if (day := Day(*map(int, iso.groups()))) not in echoes:
                 self._evidence.add_moment(day, place)
         else:
-            self._evidence.add_text(value, place.origin, echoes)
+            self._evidence.add_text(value, place, echoes)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from typing import TypeVar
 
 T = TypeVar("T")
 
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
+_WORD = re.compile(r"[^\W_]+")
 # Where a word starts and ends. An underscore is Markdown's, not a letter.
 OPEN, CLOSE = r"(?<![^\W_])", r"(?![^\W_])"
 # Spaces, and the emphasis that may close between a number and its unit.
@@ -17,6 +19,22 @@ GAP = r"[ \u00a0\u202f\u2009*_`]{0,6}"
 def lowered(text: str) -> str:
     """Every character keeps its place."""
     return text.replace("İ", "i").lower()
+
+
+def words(text: str) -> list[str]:
+    """Without accents. `text` is in lower case."""
+    return _WORD.findall(text if text.isascii() else text.translate(_UNACCENTED))
+
+
+def stems(text: str) -> list[str]:
+    """Enough of each word to know it in another form, and a number in digits."""
+    return list(map(_stem, words(text)))
+
+
+@lru_cache(50_000)
+def _stem(word: str) -> str:
+    # The mark keeps "entrega" apart from "entre".
+    return word if word in FUNCTION_WORDS else f"{NUMBERS.get(word, word.removesuffix('s')[:5])}-"
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -81,6 +99,12 @@ MONTHS = _counting(
     "octubre/oct noviembre/nov diciembre/dic",
     "january/jan february march april/apr may june july august/aug september october november december/dec",
 )
+WEEKDAYS = _counting(
+    0,
+    1,
+    "lunes/lun martes miércoles/mié jueves/jue viernes/vie sábado/sáb domingo/dom",
+    "monday/mon tuesday/tue wednesday/wed thursday/thu friday/fri saturday/sat sunday/sun",
+)
 UNITS = _table(
     {
         "percent": "% por+ciento por+cien por+100 percent per+cent pct pp puntos+porcentuales percentage+points",
@@ -93,7 +117,7 @@ UNITS = _table(
         "day": "día días day days jornada jornadas",
         "week": "semana semanas week weeks wk",
         "month": "mes meses month months mensualidad mensualidades",
-        "year": "año años year years yr",
+        "year": "año años year years yr yrs",
         "kilogram": "kg kilo kilos kilogramo kilogramos kilogram kilograms",
         "gram": "g gramo gramos gram grams",
         "milligram": "mg",
@@ -140,7 +164,10 @@ FUNCTION_WORDS = frozenset(
         {
             True: "a al ante como con de del desde e el en entre es fue hasta la las lo los más menos ni no o para "
             "pero por que se según si sin sobre son su sus u un una y an and are as at but by for from if in is of on "
-            "or out per than that the to vs was were which with x"
+            "or out per than that the to vs was were which with x "
+            "be been can could had has have it its may must not their this these will would "
+            "debe deben era está están fueron ha han hay puede pueden será tiene tienen "
+            "naturales hábiles laborables"
         }
     )
 )

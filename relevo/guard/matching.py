@@ -32,7 +32,7 @@ def is_common(figure: Figure) -> bool:
     if not figure.readings or figure.moments:
         return False
     value = abs(figure.readings[0].value)
-    return len(value.normalize().as_tuple().digits) <= 2 or _is_year(figure.readings[0])
+    return len(value.normalize().as_tuple().digits) <= 2 or is_year(figure.readings[0])
 
 
 def probes(figure: Figure, sentence: str, *, rounded: bool) -> Iterator[Probe]:
@@ -69,7 +69,7 @@ def units_agree(probe: Probe, found: str, common: bool) -> bool:
     return said == BARE or (said not in MEASURES and not common)
 
 
-def _is_year(reading: Reading) -> bool:
+def is_year(reading: Reading) -> bool:
     return reading.unit not in MEASURES and reading.step == 1 and 1000 < reading.value < 2100
 
 

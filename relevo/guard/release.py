@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from relevo.chat.citations import MARKER, named_in
-from relevo.guard.claims import Claims, may_be_own_count
-from relevo.guard.evidence import Evidence, Origin
+from relevo.guard.claims import Claims
+from relevo.guard.evidence import Evidence
 from relevo.guard.faults import Fault, Recital, announces_a_lookup, writes_a_call
 from relevo.guard.figures import OPENING_WORDS
 from relevo.guard.lexicon import CLOSE, MONTHS, OPEN, any_of, lowered
+from relevo.guard.mentions import Origin
+from relevo.guard.tracing import trace
 
 # A citation after the full stop is still that sentence's. "art. 34" and "Jan. 5" end nothing.
 _END = re.compile(rf"\n|[.!?…][)\"”»*_]{{0,4}}(?: ?{MARKER.pattern}){{0,8}}\.? {{1,9}}(?=[A-ZÁÉÍÓÚÑ¿¡*«\"])")
@@ -90,17 +92,16 @@ class Guard:
             self.fault = Fault("citation", tuple(invented))
         if self.fault:
             return []
-        passed, untraced = [], []
-        for figure in self._claims.made_in(text):
-            start = max(at, figure.start)
-            if origin := self._evidence().trace(figure, text, cited):
-                passed += [Checked(sentence[at:start]), Checked(sentence[start : figure.end], origin)]
-                at = max(at, figure.end)
-            elif not may_be_own_count(figure, text) or self._evidence().misquotes(figure, text):
-                untraced.append(sentence[figure.start : figure.end])
+        line, figures, own_counts = self._claims.made_in(sentence, text)
+        traced, untraced = trace(self._evidence(), line, figures, cited, own_counts) if figures else ([], [])
         if untraced:
-            self.fault = Fault("figure", tuple(untraced))
+            self.fault = Fault("figure", tuple(sentence[figure.start : figure.end] for figure in untraced))
             return []
+        passed = []
+        for figure, origin in traced:
+            start = max(at, figure.start)
+            passed += [Checked(sentence[at:start]), Checked(sentence[start : figure.end], origin)]
+            at = max(at, figure.end)
         return [part for part in (*passed, Checked(sentence[at:])) if part.text]
 
     def _citations(self, sentence: str) -> tuple[list[str], list[str], str]:
