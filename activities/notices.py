@@ -3,7 +3,7 @@ from uuid import UUID
 
 from temporalio import activity
 
-from relevo.identity.password_links import attempt_mail
+from relevo.identity.password_mail import attempt_mail
 from relevo.notices.delivery import attempt_delivery
 from relevo.runtime import Runtime
 

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    PublicFormat,
+    load_pem_private_key,
+)
 
 from infra.errors import Invalid, NotFound, Unavailable
 from infra.outbound import Leave, check_url, http_session
@@ -31,12 +37,18 @@ class Browser:
     auth: str
 
 
-def make_key() -> tuple[str, bytes]:
-    """The public key as browsers take it, and the private one in PEM."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    point = key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-    return base64.urlsafe_b64encode(point).decode().rstrip("="), private
+def make_key() -> bytes:
+    return ec.generate_private_key(ec.SECP256R1()).private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+
+
+def public_key_of(private_key: bytes) -> str:
+    """As browsers take it."""
+    public = load_pem_private_key(private_key, None).public_key()
+    return (
+        base64.urlsafe_b64encode(public.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+        .decode()
+        .rstrip("=")
+    )
 
 
 async def check_browser(settings: Settings, leave: Leave, browser: Browser) -> None:

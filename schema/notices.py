@@ -8,7 +8,7 @@ from uuid import UUID
 
 import strawberry
 
-from infra.push import Browser
+from infra.push import Browser, public_key_of
 from relevo.identity import password_links
 from relevo.identity.actor import Actor
 from relevo.identity.permissions import USERS_MANAGE
@@ -89,7 +89,7 @@ async def is_push_subscribed(work: Work, actor: Actor, endpoint: str) -> bool:
 @mutation(SIGNED_IN)
 async def prepare_push(work: Work, actor: Actor) -> str:
     """The `applicationServerKey` to subscribe with, in base64url. The installation's first call makes it."""
-    return await browsers.public_push_key(work)
+    return public_key_of(await browsers.push_key(work))
 
 
 @mutation(SIGNED_IN)

@@ -6,7 +6,7 @@ from api.http.caller import acting
 from api.http.envelope import ok
 from infra.text import preferred_language
 from relevo.identity.importing import MAX_BYTES, import_people
-from relevo.identity.password_links import send_password_link
+from relevo.identity.password_links import invite_people, send_password_link
 from relevo.identity.permissions import USERS_MANAGE
 from schema.ids import number_of
 
@@ -16,14 +16,19 @@ BODY_LIMITS = {"/people/import": MAX_BYTES}
 
 
 @router.post("/people/import")
-async def upload(request: Request, preview: bool = False) -> Response:
-    """The body is the file. `data.applied` is false for a preview, and when a row is wrong."""
+async def upload(request: Request, preview: bool = False, invite: bool = False) -> Response:
+    """The body is the file. `data.applied` is false for a preview, and when a row is wrong.
+
+    With `invite`, those who are added get an invitation by mail.
+    """
     # Checked before the body is read, and no connection is held while it arrives.
     async with acting(request, atomic=False) as (_, actor):
         actor.require(USERS_MANAGE)
     content = await request.body()
     async with acting(request) as (work, actor):
         outcome = await import_people(work, actor, content, preview=preview)
+        if invite and outcome.applied:
+            await invite_people(work, actor, [line.email for line in outcome.lines if line.status == "new"])
     return ok(outcome.report(preferred_language(request.headers.get("accept-language"))))
 
 

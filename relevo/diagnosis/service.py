@@ -124,7 +124,10 @@ async def _s3(runtime: Runtime) -> str:
 
 
 async def _mail(runtime: Runtime, language: Language) -> str:
-    return await check_mail(runtime.settings) if runtime.settings.smtp_host else _NO_MAIL[language]
+    if not runtime.settings.smtp_host:
+        return _NO_MAIL[language]
+    links = {"en": "Links lead to", "es": "Los enlaces llevan a"}[language]
+    return f"{await check_mail(runtime.settings)}. {links} {runtime.settings.public_url}"
 
 
 async def _workers(runtime: Runtime, queues: Sequence[Queue] = tuple(Queue)) -> str:

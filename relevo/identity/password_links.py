@@ -4,32 +4,27 @@ A link's secret is made by the worker that mails it, and only its hash is stored
 browsers send to no server, so it reaches no access log either.
 """
 
-import logging
 import math
-import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from uuid import UUID, uuid4
+from uuid import uuid4
 
-from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy import Select, delete, func, select
 
-from infra.errors import Conflict, Invalid, NotFound, RateLimited, RelevoError
-from infra.mail import Mail, require_mail
+from infra.errors import Conflict, Invalid, NotFound, RateLimited, TooLarge
+from infra.mail import require_mail
 from infra.temporal import Queue
 from relevo.audit.service import record, record_for
 from relevo.identity.actor import Actor
 from relevo.identity.authority import begin_change, person_within_reach
 from relevo.identity.names import clean_email
-from relevo.identity.password_mail import password_mail
 from relevo.identity.password_tables import PasswordLink
 from relevo.identity.people import replace_password
 from relevo.identity.permissions import USERS_MANAGE
-from relevo.identity.rights import load_actor
 from relevo.identity.sign_in import admit_attempt, open_session, remembered
-from relevo.identity.tables import Organisation, Person
+from relevo.identity.tables import Person
 from relevo.identity.tallies import ADDRESS_WINDOW, add_one, address_key, digest, wait_for
-from relevo.notices.mailing import mail_works, post
-from relevo.notices.rules import MAIL_ATTEMPTS, back_off
 from relevo.outbox.service import request_workflow
 from relevo.runtime import Runtime, Work
 
@@ -38,8 +33,7 @@ INVITATION_LIFE = timedelta(days=7)
 PER_ADDRESS_MINUTE = 10
 PER_EMAIL_HOUR = 3
 BY_ADMINISTRATORS_HOUR = 10
-
-log = logging.getLogger(__name__)
+MAX_INVITED = 1_000
 
 
 @dataclass(frozen=True)
@@ -62,9 +56,20 @@ async def send_password_link(work: Work, actor: Actor, person_id: int) -> Passwo
         )
     await _count(work, f"password links {person.id}", BY_ADMINISTRATORS_HOUR, timedelta(hours=1))
     await work.db.execute(delete(PasswordLink).where(PasswordLink.person_id == person.id))
-    link = await _add_link(work, person, actor.name)
+    link = await _add_link(work, person, actor.id)
     await record(work, actor, "person.invite" if link.is_invitation else "password.send_link", person.email)
     return link
+
+
+async def invite_people(work: Work, actor: Actor, emails: Collection[str]) -> None:
+    """For those whom an import has just added."""
+    if len(emails) > MAX_INVITED:
+        raise TooLarge(
+            f"One import invites at most {MAX_INVITED} people. Nobody was added: split the file.",
+            es=f"Una importación invita a {MAX_INVITED} personas como máximo. No se añadió a nadie: divide el archivo.",
+        )
+    for person_id in (await work.db.scalars(select(Person.id).where(Person.email.in_(emails)))).all():
+        await send_password_link(work, actor, person_id)
 
 
 async def forgot_password(work: Work, email: str) -> None:
@@ -92,31 +97,6 @@ async def choose_password(work: Work, secret: str, password: str) -> str:
     return await open_session(work, person.id, "password")
 
 
-async def attempt_mail(runtime: Runtime, id: UUID, number: int) -> float | None:
-    """As `attempt_delivery`. Each attempt has its own secret, and all stay good: any of the mails may have arrived."""
-    secret = secrets.token_urlsafe(32)
-    async with runtime.work() as work:
-        unsent = _live().where(PasswordLink.id == id, ~PasswordLink.is_sent).with_for_update(of=PasswordLink)
-        if (row := (await work.db.execute(unsent)).first()) is None:
-            return None
-        link, person = row
-        link.digests = [*link.digests, digest(secret)]
-        reader = await load_actor(work, person.id)
-        organisation = await work.db.get_one(Organisation, person.organisation_id)
-    url = f"{runtime.settings.public_url.rstrip('/')}/panel/password#{secret}"
-    try:
-        await post(
-            runtime, Mail(id, person.email, *password_mail(link, reader, organisation.name, url), link.created_at)
-        )
-    except RelevoError as error:
-        log.warning("Password link %s was not mailed on attempt %d: %s", id, number, error)
-        return back_off(error, number, MAIL_ATTEMPTS, runtime.settings.notice_retry_seconds)
-    async with runtime.work() as work:
-        await work.db.execute(update(PasswordLink).where(PasswordLink.id == id).values(is_sent=True))
-        await mail_works(work)
-    return None
-
-
 async def expire_password_links(work: Work, now: datetime) -> int:
     lapsed = delete(PasswordLink).where(PasswordLink.expires_at < now).returning(PasswordLink.id)
     return len((await work.db.scalars(lapsed)).all())
@@ -131,14 +111,14 @@ async def _answer_request(runtime: Runtime, email: str) -> None:
             await record_for(work, person.organisation_id, None, "", "password.forgot", email)
 
 
-async def _add_link(work: Work, person: Person, sender: str | None) -> PasswordLink:
+async def _add_link(work: Work, person: Person, sender_id: int | None) -> PasswordLink:
     is_invitation = person.password_hash is None
     link = PasswordLink(
         id=uuid4(),
         organisation_id=person.organisation_id,
         person_id=person.id,
         is_invitation=is_invitation,
-        sender=sender,
+        sender_id=sender_id,
         session_version=person.session_version,
         expires_at=datetime.now(UTC) + (INVITATION_LIFE if is_invitation else RESET_LIFE),
     )
@@ -147,7 +127,7 @@ async def _add_link(work: Work, person: Person, sender: str | None) -> PasswordL
     return link
 
 
-def _live() -> Select[PasswordLink, Person]:
+def live_links() -> Select[PasswordLink, Person]:
     return (
         select(PasswordLink, Person)
         .join(Person, Person.id == PasswordLink.person_id)
@@ -159,7 +139,9 @@ def _live() -> Select[PasswordLink, Person]:
 async def _find(work: Work, secret: str) -> tuple[PasswordLink, Person]:
     """Locks the person, so that of two uses at once the second finds the session version changed."""
     await admit_attempt(work)
-    found = _live().where(PasswordLink.digests.contains([digest(secret)])).with_for_update(of=Person, key_share=True)
+    found = (
+        live_links().where(PasswordLink.digests.contains([digest(secret)])).with_for_update(of=Person, key_share=True)
+    )
     for link, person in await work.db.execute(found):
         return link, person
     dead = NotFound(

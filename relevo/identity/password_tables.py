@@ -1,7 +1,7 @@
 from datetime import datetime
 from uuid import UUID
 
-from sqlalchemy import false
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from infra.database import Base, Now, OrganisationId, Texts
@@ -15,8 +15,8 @@ class PasswordLink(Base):
     organisation_id: Mapped[OrganisationId]
     person_id: Mapped[PersonId] = mapped_column(index=True)
     is_invitation: Mapped[bool]
-    # The name of the administrator who sent it, if one did.
-    sender: Mapped[str | None]
+    # The administrator who sent it, if one did.
+    sender_id: Mapped[int | None] = mapped_column(ForeignKey("people.id", ondelete="SET NULL"))
     # A new password, a new email or a deactivation raises the person's, and so ends the link.
     session_version: Mapped[int]
     # Of its secrets: one for each attempt to mail it.

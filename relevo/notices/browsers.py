@@ -20,21 +20,14 @@ MAX_BROWSERS = 10
 _KEY_PURPOSE = "push key"
 
 
-async def public_push_key(work: Work) -> str:
-    """Made when it is first asked for."""
-    public: str | None = await work.db.scalar(select(PushKey.public_key))
-    if public is None:
-        public, private = make_key()
-        sealed = seal(work.runtime.settings, private, _KEY_PURPOSE)
-        await work.db.execute(
-            insert(PushKey).values(id=1, public_key=public, sealed_private_key=sealed).on_conflict_do_nothing()
-        )
-        return await public_push_key(work)
-    return public
-
-
-async def private_push_key(work: Work) -> bytes:
-    return unseal(work.runtime.settings, (await work.db.get_one(PushKey, 1)).sealed_private_key, _KEY_PURPOSE)
+async def push_key(work: Work) -> bytes:
+    """The private key, which is made when it is first needed."""
+    settings = work.runtime.settings
+    if (sealed := await work.db.scalar(select(PushKey.sealed_private_key))) is None:
+        made = insert(PushKey).values(id=1, sealed_private_key=seal(settings, make_key(), _KEY_PURPOSE))
+        await work.db.execute(made.on_conflict_do_nothing())
+        return await push_key(work)
+    return unseal(settings, sealed, _KEY_PURPOSE)
 
 
 async def subscribe(work: Work, actor: Actor, browser: Browser) -> None:
@@ -44,7 +37,6 @@ async def subscribe(work: Work, actor: Actor, browser: Browser) -> None:
     settings, leave = work.runtime.settings, await leave_for(work, actor)
     await work.release()
     await check_browser(settings, leave, browser)
-    await public_push_key(work)
     endpoint = digest(browser.endpoint)
     # A new row, so that nothing on its way to the browser's last user reaches this one.
     await work.db.execute(delete(PushSubscription).where(PushSubscription.endpoint_digest == endpoint))

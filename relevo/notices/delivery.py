@@ -15,7 +15,7 @@ from relevo.identity.actor import Actor
 from relevo.identity.organisations import leave_for
 from relevo.identity.rights import load_actor
 from relevo.notices import rules
-from relevo.notices.browsers import browser_of, is_current, private_push_key
+from relevo.notices.browsers import browser_of, is_current, push_key
 from relevo.notices.inbox import see
 from relevo.notices.mailing import mail_works, post
 from relevo.notices.service import request_delivery
@@ -66,7 +66,7 @@ async def _prepare(work: Work, delivery: Delivery, notice: Notice) -> Callable[[
     current = select(PushSubscription).where(PushSubscription.id == delivery.subscription_id, is_current())
     if (subscription := await work.db.scalar(current)) is None:
         raise SubscriptionEnded("The browser is no longer subscribed.")
-    leave, key, browser = await leave_for(work, reader), await private_push_key(work), browser_of(work, subscription)
+    leave, key, browser = await leave_for(work, reader), await push_key(work), browser_of(work, subscription)
     return partial(send_push, runtime.settings, leave, key, browser, push_message(notice))
 
 

@@ -72,7 +72,6 @@ class PushKey(Base):
     __table_args__ = (CheckConstraint("id = 1", name="push_keys_single"),)
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    public_key: Mapped[str]
     sealed_private_key: Mapped[bytes]
 
 

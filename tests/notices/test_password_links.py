@@ -100,6 +100,13 @@ async def test_an_administrator_invites_and_resets(post, runtime, admin, people,
     assert not await opens(reset)
     assert await housekeeping.expire(runtime, "password links", datetime.now(UTC)) == 1
 
+    mailbox.refusals.append("550 No such mailbox")
+    count, staff = len(mailbox.mails), "name,email\nAna,ana@example.com\nBea,bea@example.com\nEva,eva@example.com"
+    assert (await api.post("/people/import?invite=true", content=staff)).json()["data"]["applied"]
+    invited, bounce = sorted((await mailbox.wait_for(count + 2))[count:], key=lambda mail: mail["to"] == admin.email)
+    [refused] = {"bea@example.com", "eva@example.com"} - {invited["to"]}
+    assert (await opens(invited), bounce["subject"]) == (True, f"The link for {refused} could not be mailed")
+
     helper, robot = await api.acting_as(await people.add("users.manage")), await people.add()
     await people.change(robot, is_service=True)
     tries = [(helper, admin.id), (api, (await people.outsider()).id), (api, "x"), (api, robot.id)]

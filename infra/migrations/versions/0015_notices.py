@@ -47,7 +47,6 @@ def upgrade() -> None:
     op.create_table(
         "push_keys",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("public_key", sa.Text(), nullable=False),
         sa.Column("sealed_private_key", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="push_keys_pk"),
         sa.CheckConstraint("id = 1", name="push_keys_single"),
@@ -92,7 +91,11 @@ def upgrade() -> None:
         _organisation("password_links"),
         _person("password_links"),
         sa.Column("is_invitation", sa.Boolean(), nullable=False),
-        sa.Column("sender", sa.Text()),
+        sa.Column(
+            "sender_id",
+            sa.BigInteger(),
+            sa.ForeignKey("people.id", name="password_links_sender_id_fk", ondelete="SET NULL"),
+        ),
         sa.Column("session_version", sa.BigInteger(), nullable=False),
         sa.Column("digests", ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.Column("is_sent", sa.Boolean(), server_default=sa.false(), nullable=False),

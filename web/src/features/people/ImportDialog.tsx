@@ -1,6 +1,6 @@
 import { Badge, Button, FileButton, Group, Stack, Text } from "@mantine/core";
 import { Download, FileSpreadsheet } from "lucide-react";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 import { useAction } from "@/api/hooks";
 import { saveFile, upload } from "@/api/http";
 import { useCommon } from "@/i18n/common";
@@ -8,6 +8,7 @@ import { DataTable } from "@/ui/DataTable";
 import { Dialog } from "@/ui/Dialog";
 import { notify } from "@/ui/overlays";
 import { ErrorNote } from "@/ui/states";
+import { InviteCheckbox } from "./parts";
 import { useWords } from "./words";
 
 const COLORS = { error: "red", new: "green", existing: "gray", repeated: "gray" };
@@ -21,8 +22,10 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
   const t = useWords();
   const common = useCommon();
   const forget = useRef<() => void>(null);
+  const [invites, setInvites] = useState(false);
   const send = useAction(
-    ({ file, preview }: { file: File; preview: boolean }) => upload<Report>(`/people/import?preview=${preview}`, file),
+    ({ file, preview }: { file: File; preview: boolean }) =>
+      upload<Report>(`/people/import?preview=${preview}&invite=${invites}`, file),
     {
       inline: true,
       onSuccess: (report) => {
@@ -71,6 +74,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
         </Group>
         <ErrorNote error={send.error ?? (report?.counts.error ? t.mend : null)} />
         {report && <Preview report={report} />}
+        {Boolean(report?.counts.new) && <InviteCheckbox checked={invites} onChange={setInvites} />}
         <Group gap="xs" justify="flex-end">
           <Button variant="default" onClick={onClose}>
             {common.cancel}

@@ -1,4 +1,4 @@
-import { Button, Checkbox, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
+import { Button, NativeSelect, PasswordInput, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState } from "react";
@@ -16,10 +16,10 @@ import {
   CreateServiceAccountMutation,
   type PersonFragment,
   SendPasswordLinkMutation,
-  SendsMailQuery,
   SetPasswordMutation,
   UpdatePersonMutation,
 } from "./api.gen";
+import { InviteCheckbox } from "./parts";
 import { useWords } from "./words";
 
 type Props = { person?: PersonFragment; isService?: boolean; onClose: () => void };
@@ -29,7 +29,6 @@ export function PersonDialog({ person, isService, onClose }: Props) {
   const rights = useQuery(RightsQuery, {});
   const [showsExtras, setShowsExtras] = useState(!!person?.extraPermissions.length);
   const isNew = !isService && !person;
-  const sendsMail = useQuery(SendsMailQuery, {}, { enabled: isNew }).data?.sendsMail;
   const [invites, setInvites] = useState(false);
   const form = useForm({
     initialValues: {
@@ -70,15 +69,7 @@ export function PersonDialog({ person, isService, onClose }: Props) {
             {...form.getInputProps("email")}
           />
         )}
-        {isNew && (
-          <Checkbox
-            label={t.inviteNow}
-            description={sendsMail === false ? t.noMail : t.inviteNowHint}
-            disabled={!sendsMail}
-            checked={invites}
-            onChange={(event) => setInvites(event.currentTarget.checked)}
-          />
-        )}
+        {isNew && <InviteCheckbox checked={invites} onChange={setInvites} />}
         {isNew && !invites && (
           <PasswordInput
             label={t.password}

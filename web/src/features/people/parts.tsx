@@ -1,9 +1,9 @@
-import { Badge, Group, Text } from "@mantine/core";
+import { Badge, Checkbox, Group, Text } from "@mantine/core";
 import { UserCheck, UserX } from "lucide-react";
-import { useMutation } from "@/api/hooks";
+import { useMutation, useQuery } from "@/api/hooks";
 import type { MenuAction } from "@/ui/buttons";
 import { confirm } from "@/ui/overlays";
-import { type PersonFragment, UpdatePersonMutation } from "./api.gen";
+import { type PersonFragment, SendsMailQuery, UpdatePersonMutation } from "./api.gen";
 import { useWords } from "./words";
 
 export function Status({ person }: { person: PersonFragment }) {
@@ -25,6 +25,20 @@ export function RoleOf({ person }: { person: PersonFragment }) {
         </Text>
       )}
     </Group>
+  );
+}
+
+export function InviteCheckbox({ checked, onChange }: { checked: boolean; onChange: (checked: boolean) => void }) {
+  const t = useWords();
+  const sendsMail = useQuery(SendsMailQuery, {}).data?.sendsMail;
+  return (
+    <Checkbox
+      label={t.inviteNow}
+      description={sendsMail === false ? t.noMail : t.inviteNowHint}
+      disabled={!sendsMail}
+      checked={checked}
+      onChange={(event) => onChange(event.currentTarget.checked)}
+    />
   );
 }
 

@@ -103,7 +103,7 @@ export const useWords = messages({
     invite: "Enviar invitación",
     inviteHint: (email: string) => `${email} recibirá un enlace para elegir contraseña. Sirve una vez, durante 7 días.`,
     inviteNow: "Invitar por correo",
-    inviteNowHint: "Recibirá un enlace para elegir su propia contraseña.",
+    inviteNowHint: "Se envía un enlace para que cada persona elija su contraseña.",
     noMail: "Esta instalación no envía correo. Su operador puede configurar un servidor SMTP.",
     sendLink: "Enviar enlace de contraseña",
     sendLinkHint: (email: string) =>
