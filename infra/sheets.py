@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from infra.errors import Invalid, TooLarge
@@ -18,6 +18,8 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 MAX_COLUMNS = 200
 MAX_SHEETS = 500
+# In all its sheets. Empty rows count, since a tiny file can hold millions.
+MAX_WORKBOOK_ROWS = 2_200_000
 # An honest workbook unpacks to about ten times its size.
 MAX_UNPACKING = 20
 
@@ -185,16 +187,19 @@ def _worksheets(content: bytes, max_bytes: int) -> Iterator[tuple[str | None, Gr
         workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     if len(workbook.worksheets) > MAX_SHEETS:
         raise too_large(f"{MAX_SHEETS} sheets", f"{MAX_SHEETS} hojas")
+    counter = count(1)
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible":
-            yield sheet.title, _cells(sheet)
+            yield sheet.title, _cells(sheet, counter)
 
 
-def _cells(sheet: Any) -> Grid:
+def _cells(sheet: Any, counter: Iterator[int]) -> Grid:
     with _as_workbook():
         # Some programs write a wrong size, which would cut rows off.
         sheet.reset_dimensions()
         for values in sheet.iter_rows(values_only=True):
+            if next(counter) > MAX_WORKBOOK_ROWS:
+                raise too_large(f"{MAX_WORKBOOK_ROWS:,} rows", f"{MAX_WORKBOOK_ROWS} filas")
             cells = ["" if value is None else str(value) for value in values[:MAX_COLUMNS]]
             # Each page's header is then the same list, however far its formatting reaches.
             while cells and not cells[-1]:

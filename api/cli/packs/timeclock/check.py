@@ -1,5 +1,6 @@
 """The command that checks a file of clockings against the law, with no services."""
 
+import io
 import os
 import sys
 import time
@@ -47,13 +48,15 @@ def check(
     if file.is_dir() or not os.access(file, os.R_OK):
         raise NotFound(f"{file} is not a file that can be read. Check the path.")
     with file.open("rb") as opened:
-        clockings = read_file(opened.read(MAX_BYTES + 1), where, date_order=date_order and date_order.value)
+        clockings = read_file(opened.read(MAX_BYTES + 1), where, date_order=date_order.value if date_order else None)
     notes = [note.en for note in clockings.notes]
     if as_of is not None and (later := sum(at > as_of for each in clockings.employees for at, _ in each.events)):
         notes.append(f"Clockings after --now were left out: {later}.")
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     checked = check_clockings(clockings, where, int(time.time()), as_of)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Names have accents, whatever the terminal's locale.
     if as_json:
         show({"employees": [_as_json(each, where) for each in checked]}, True, "")
     else:

@@ -32,15 +32,13 @@ def daily_rest(record: Record, first: date, last: date) -> list[Finding]:
     if shortest:
         change = clock_change(days[shortest[1] - 1].last, days[shortest[1]].first, terms.zone)
         return [Finding("daily_rest", "ok", "rest_ok", first, last, shortest[0], limit, change)]
-    if positions and not days[0].complete:
-        return [Finding("daily_rest", "unknown", "rest_unknown", first, last, None, limit)]
-    if positions and days[0].first - record.since < limit:
+    if positions and (not days[0].complete or days[0].first - record.since < limit):
         return [Finding("daily_rest", "unknown", "rest_unseen", first, last, None, limit)]
     return [Finding("daily_rest", "ok", "rest_none", first, last, None, limit)]
 
 
 def breaks(record: Record, first: date, last: date) -> list[Finding]:
-    found = []
+    found: list[Finding] = []
     for day in record.worked(first, last):
         limits = record.terms.limits_on(day.day)
         if day.worked_seconds > limits.break_after_seconds:

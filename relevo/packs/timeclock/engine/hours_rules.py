@@ -1,12 +1,11 @@
 """The rules on how much is worked in a week, a month and a year."""
 
-from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 
 from relevo.packs.timeclock.engine.findings import Finding, Status
 from relevo.packs.timeclock.engine.limits import COMPLEMENTARY_FROM_SECONDS, Limits
-from relevo.packs.timeclock.engine.localtime import clock_change
+from relevo.packs.timeclock.engine.localtime import ONE_DAY, clock_change, months_after
 from relevo.packs.timeclock.engine.outlook import overtime_year, read_from
 from relevo.packs.timeclock.engine.record import DayTotals, Record, Week
 from relevo.packs.timeclock.engine.terms import Contract
@@ -100,19 +99,23 @@ def _year_cap(record: Record, last: date) -> Finding:
 
 def part_time(record: Record, first: date, last: date) -> list[Finding]:
     """Hours are totalled by calendar month (art. 12.4.c). A single week above its share is a warning."""
-    terms, found = record.terms, []
+    terms = record.terms
+    found: list[Finding] = []
     if any(contract.part_time for contract in terms.contracts):
         for months in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):
             year, month = months // 12, months % 12 + 1
-            found += _part_time_month(record, date(year, month, 1), date(year, month, monthrange(year, month)[1]))
+            found += _part_time_month(record, date(year, month, 1), last)
     if not terms.contracts or any(terms.contract_on(day.day) is None for day in record.worked(first, last)):
         found.append(Finding("part_time", "unknown", "contract_unknown", first, last))
     found = [finding for finding in found if finding.first <= last and first <= finding.last]
-    problems = [finding for finding in found if finding.status != "ok"]
+    # A week across two months is found in both.
+    problems = [finding for finding in dict.fromkeys(found) if finding.status != "ok"]
     return problems or found[-1:] or [Finding("part_time", "ok", "full_time", first, last)]
 
 
-def _part_time_month(record: Record, first: date, last: date) -> Iterator[Finding]:
+def _part_time_month(record: Record, first: date, until: date) -> Iterator[Finding]:
+    """The hours up to `until`, against the whole month's allowance."""
+    last = months_after(first, 1) - ONE_DAY
     extra = surely = at_most = incomplete = 0
     long_weeks = []
     days: list[DayTotals] = []
@@ -126,10 +129,11 @@ def _part_time_month(record: Record, first: date, last: date) -> Iterator[Findin
             counted = min(left, day.complementary_seconds or 0)
             left -= counted
             if first <= day.day <= last:
+                surely, at_most = surely + least, at_most + most
+            if first <= day.day <= min(last, until):
                 days.append(day)
-                extra, surely, at_most = extra + counted, surely + least, at_most + most
-                incomplete += day.incomplete
-        if (used := week.net_extra_seconds - left) > share // 7 and first <= week.days[3].day <= last:
+                extra, incomplete = extra + counted, incomplete + day.incomplete
+        if (used := week.net_extra_seconds - left) > share // 7 and week.days[0].day <= until:
             monday, sunday = week.days[0].day, week.days[6].day
             long_weeks.append(Finding("part_time", "warning", "part_time_week", monday, sunday, used, share // 7))
     if not days:

@@ -1,11 +1,13 @@
 """Instants are whole seconds since 1970. These functions are the only bridge to a workplace's calendar."""
 
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from infra.errors import Invalid
+from infra.text import visible
 
 MINUTE = 60
 HOUR = 3600
@@ -24,8 +26,8 @@ def zone_named(name: str) -> ZoneInfo:
         if known := [zone for zone in available_timezones() if zone.lower() == name.strip().lower()]:
             return ZoneInfo(known[0])
     raise Invalid(
-        f"“{name[:60]}” is not a time zone. Write one like Europe/Madrid or Atlantic/Canary.",
-        es=f"«{name[:60]}» no es una zona horaria. Escribe una como Europe/Madrid o Atlantic/Canary.",
+        f"“{visible(name[:60])}” is not a time zone. Write one like Europe/Madrid or Atlantic/Canary.",
+        es=f"«{visible(name[:60])}» no es una zona horaria. Escribe una como Europe/Madrid o Atlantic/Canary.",
     )
 
 
@@ -47,6 +49,12 @@ def day_of(at: int, zone: ZoneInfo) -> date:
 
 def monday_of(day: date) -> date:
     return date.fromordinal(day.toordinal() - day.weekday())
+
+
+def months_after(day: date, months: int) -> date:
+    """The same day of the month, or the month's last."""
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
 def days_between(first: date, last: date, step: int = 1) -> Iterator[date]:

@@ -1,12 +1,11 @@
 """Where a worker is now, and where the week and the year are heading."""
 
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from typing import Literal
 
-from relevo.packs.timeclock.engine.localtime import ONE_DAY, monday_of
+from relevo.packs.timeclock.engine.localtime import ONE_DAY, monday_of, months_after
 from relevo.packs.timeclock.engine.record import DayTotals, Record, totals
 from relevo.packs.timeclock.engine.shifts import Shift
 from relevo.packs.timeclock.engine.terms import LedgerEntry
@@ -115,10 +114,7 @@ def _full_time_days(record: Record, first: date, last: date) -> int:
 
 
 def _repaid_in_time(entry: LedgerEntry, today: date) -> bool:
-    years, month = divmod(entry.day.month + 3, 12)
-    year = entry.day.year + years
-    deadline = date(year, month + 1, min(entry.day.day, monthrange(year, month + 1)[1]))
-    return entry.kind == "repaid" and (entry.rested_on or entry.day) <= min(deadline, today)
+    return entry.kind == "repaid" and (entry.rested_on or entry.day) <= min(months_after(entry.day, 4), today)
 
 
 def _projection(record: Record, first: date, last: date) -> Projection:

@@ -7,7 +7,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from relevo.packs.timeclock.engine.limits import STATUTE, Limits
-from relevo.packs.timeclock.engine.localtime import DAY, ONE_DAY, days_between, instant
+from relevo.packs.timeclock.engine.localtime import DAY, ONE_DAY, days_between, instant, months_after
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Contract:
     pauses_are_work: bool = False
     # Slots by weekday, Monday being 0. Without it or a rota, only the week has a target.
     schedule: Mapping[int, Sequence[Slot]] | None = None
-    # None leaves it to the record.
+    # True declares one. Otherwise the record decides.
     night_worker: bool | None = None
 
 
@@ -95,7 +95,7 @@ class Terms:
         """Born on 29 February, a person comes of age on the 28th (Código Civil, art. 5)."""
         if (born := self.birth_date) is None:
             return None
-        return date(born.year + age, born.month, 28 if (born.month, born.day) == (2, 29) else born.day)
+        return months_after(born, 12 * age)
 
 
 @dataclass(slots=True)

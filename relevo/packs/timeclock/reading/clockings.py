@@ -13,6 +13,7 @@ DateOrder = Literal["dmy", "mdy"]
 MAX_BYTES = 200_000_000
 MAX_WORKBOOK_BYTES = 30_000_000
 MAX_ROWS = 2_000_000
+MAX_PEOPLE = 50_000
 
 
 @dataclass(slots=True)

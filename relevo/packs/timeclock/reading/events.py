@@ -7,6 +7,7 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from infra.errors import Invalid
+from infra.sheets import tidy
 from relevo.packs.timeclock.engine import Event, Kind, midnight, zone_named
 from relevo.packs.timeclock.engine.localtime import DAY, HOUR, ONE_DAY
 from relevo.packs.timeclock.reading.clockings import Note
@@ -181,9 +182,9 @@ def place(where: tuple[str | None, int]) -> Note:
     sheet, number = where
     if sheet is None:
         return Note(f"Row {number}", f"Fila {number}")
-    return Note(f"Sheet “{sheet}”, row {number}", f"Hoja «{sheet}», fila {number}")
+    return Note(f"Sheet “{tidy(sheet)}”, row {number}", f"Hoja «{tidy(sheet)}», fila {number}")
 
 
 def _cell(where: tuple[str | None, int], text: str) -> Note:
     row = place(where)
-    return Note(f"{row.en}: “{text.strip()}”", f"{row.es}: «{text.strip()}»")
+    return Note(f"{row.en}: “{tidy(text)}”", f"{row.es}: «{tidy(text)}»")

@@ -59,6 +59,7 @@ _KNOWN = {
     for rank, spelling in enumerate(spellings.split(","))
 }
 PERSON = ("name", "surname", "second_surname", "code", "email", "birth", "weekly", "part_time")
+_WHO = {"name", "surname", "code", "email"}
 _UNITS = {"min": 60, "mins": 60, "minutes": 60, "minutos": 60, "h": 3600, "hours": 3600, "horas": 3600}
 _UNITS |= {"s": 1, "seconds": 1, "segundos": 1}
 _LENGTH_WORDS = {"duration", "length", "duracion", "tiempo", "total", "en", "in", "hh", "mm"}
@@ -124,8 +125,13 @@ def layout_of(header: Sequence[str]) -> Layout | None:
     for kind in KINDS:
         if kind in dates and not clocks[kind]:
             clocks[kind].append(dates.pop(kind))
-    if not {"name", "surname", "code", "email"} & columns.keys():
+    if not _WHO & columns.keys():
         return None
+    # Beside the row's own date, a "Start date" or an "End date" is the contract's.
+    if "date" in columns:
+        dates = {kind: at for kind, at in dates.items() if kind != "in" and "end" not in senses(header[at])}
+    # A total of pauses beside its parts must not be added to them.
+    lengths = {at: unit for at, unit in lengths.items() if "total" in _words(header[at])} or lengths
     if clocks["in"] and clocks["out"]:
         columns.pop("time", None)
         # Beside the pauses' own times, a length is only their sum.
@@ -145,7 +151,7 @@ def _with_identity(columns: dict[str, int]) -> dict[str, int]:
     loose = columns.pop("loose_code", None)
     if (employee := columns.pop("employee", None)) is not None:
         columns.setdefault("code" if "name" in columns else "name", employee)
-    if loose is not None and not {"name", "surname", "code", "email"} & columns.keys():
+    if loose is not None and not _WHO & columns.keys():
         columns["code"] = loose
     return columns
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from infra.errors import Invalid
+from infra.sheets import tidy
 from infra.text import folded
 from relevo.packs.timeclock.engine.localtime import DAY, HOUR, MINUTE
 from relevo.packs.timeclock.reading.clockings import DateOrder
@@ -45,7 +46,7 @@ _DOTTED = re.compile(r"\s*(0?[1-9]|[12]\d)[.,]([0-5]\d)\s*")
 
 
 def unreadable(text: str, en: str, es: str) -> Invalid:
-    shown = " ".join(text[:60].split())
+    shown = tidy(text[:60])
     return Invalid(f"“{shown}” {en}", es=f"«{shown}» {es}")
 
 
@@ -173,8 +174,9 @@ class Spelling:
                 self.leaned_on_order = True
             day, month = (other, one) if self.order == "mdy" else (one, other)
             return date(_year(match[4]), month, day)
-        if (match := _DAY_NAME.fullmatch(text) or _NAME_DAY.fullmatch(text)) and match["m"] in _MONTH:
-            return date(_year(match["y"]), _MONTH[match["m"]], int(match["d"]))
+        for pattern in (_DAY_NAME, _NAME_DAY):
+            if (match := pattern.fullmatch(text)) and match["m"] in _MONTH:
+                return date(_year(match["y"]), _MONTH[match["m"]], int(match["d"]))
         raise ValueError
 
 
@@ -215,7 +217,8 @@ def _clock(match: re.Match[str]) -> Clock:
 
 
 def number_in(text: str) -> float | None:
-    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain := text.strip()) else None
+    plain = text.strip().replace(",", ".")
+    return float(plain) if re.fullmatch(r"\d{1,13}(\.\d{1,20})?([eE][-+]?0?\d)?", plain) else None
 
 
 @lru_cache(maxsize=4096)

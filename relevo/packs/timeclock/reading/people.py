@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from infra.errors import Invalid
 from infra.sheets import damage, tidy
-from infra.text import folded
+from infra.text import folded, words_of
 from relevo.packs.timeclock.engine import HOUR, Event, Kind
 from relevo.packs.timeclock.reading.clockings import Employee, Note
 from relevo.packs.timeclock.reading.moments import Spelling, length_of, unreadable
@@ -102,6 +102,12 @@ def _employee(group: list[Mention], notes: list[Note]) -> Employee:
     name = best.name or max(each.name for each in group) or email or code
     if len(spellings := {each.name.lower(): each.name for each in group if each.name}) > 1:
         names = " / ".join(sorted(spellings.values())[:5])
+        words = [set(words_of(spelling)) for spelling in spellings]
+        if set().union(*words) not in words:
+            raise Invalid(
+                f"“{code or email}” stands beside different names: {names}. Correct them, or remove that column.",
+                es=f"«{code or email}» aparece con nombres distintos: {names}. Corrígelos o quita esa columna.",
+            )
         notes.append(Note(f"Taken as one person: {names}.", f"Se han tomado como una sola persona: {names}."))
 
     def agreed(values: set[T | None], en: str, es: str) -> T | None:
@@ -151,7 +157,7 @@ def _settled(twice: Mapping[tuple[int, int, Kind], Note], name: str, notes: list
         if [kind for _, _, kind in night] != ["pause_start", "pause_end"]:
             raise Invalid(
                 f"{where.en} is ambiguous: that time occurred twice, because clocks went back."
-                " Add its offset, as in 02:30+02:00 for the first time or 02:30+01:00 for the second in mainland Spain.",
+                " Add its offset, as in 02:30+02:00 for the first or 02:30+01:00 for the second in mainland Spain.",
                 es=f"{where.es} es ambigua: esa hora se repitió al atrasar el reloj. Añade su desfase,"
                 " como 02:30+02:00 la primera vez o 02:30+01:00 la segunda en la península.",
             )
@@ -159,7 +165,7 @@ def _settled(twice: Mapping[tuple[int, int, Kind], Note], name: str, notes: list
         yield from ((start, "pause_start"), (end if end >= start else later_end, "pause_end"))
         notes.append(
             Note(
-                f"{where.en} starts a pause of {name} in the hour that occurred twice. It is read as the shorter one.",
-                f"{where.es} inicia una pausa de {name} en la hora repetida. Se ha leído como la más corta.",
+                f"{where.en} starts a pause of {name} in the repeated hour. It is read as the shorter one.",
+                f"{where.es} inicia una pausa de {name} en la hora repetida. Se lee como la más corta.",
             )
         )

@@ -12,7 +12,15 @@ from infra.errors import Invalid
 from infra.sheets import Table, is_workbook, overflow, tables, tidy, too_large
 from relevo.packs.timeclock.engine import HOUR, MINUTE, day_of, midnight
 from relevo.packs.timeclock.engine.localtime import DAY
-from relevo.packs.timeclock.reading.clockings import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_BYTES, Clockings, DateOrder, Note
+from relevo.packs.timeclock.reading.clockings import (
+    MAX_BYTES,
+    MAX_PEOPLE,
+    MAX_ROWS,
+    MAX_WORKBOOK_BYTES,
+    Clockings,
+    DateOrder,
+    Note,
+)
 from relevo.packs.timeclock.reading.events import RowReader, place
 from relevo.packs.timeclock.reading.headings import PERSON, Layout, layout_of, no_header
 from relevo.packs.timeclock.reading.moments import (
@@ -89,8 +97,8 @@ def _read(found: Iterable[Table], zone: ZoneInfo, given_order: DateOrder | None)
         else:
             account.notes.append(
                 Note(
-                    f"The sheet “{table.sheet}” has no header of clockings and was left out.",
-                    f"La hoja «{table.sheet}» no tiene encabezados de fichajes y se ha omitido.",
+                    f"The sheet “{tidy(table.sheet or '')}” has no header of clockings and was left out.",
+                    f"La hoja «{tidy(table.sheet or '')}» no tiene encabezados de fichajes y se ha omitido.",
                 )
             )
     if not parts:
@@ -154,10 +162,10 @@ def _gathered(table: Table, layout: Layout, account: _Account) -> _Part:
 
 
 def _is_remark(text: str) -> bool:
-    """A footer, say, and not a row of clockings that was saved with another separator."""
-    return bool(re.match(r"\W*[^\W\d]", text)) and not (
-        re.search(r"\d:\d\d", text) and len(re.findall(r"[,;\t|]", text)) > 1
-    )
+    """A footer, say, and not a time alone or a row of clockings that was saved with another separator."""
+    if re.search(r"\d:\d\d", text):
+        return bool(re.match(r"\W*[^\W\d]", text)) and len(re.findall(r"[,;\t|]", text)) < 2
+    return not text.strip()[0].isdigit()
 
 
 def _spellings(parts: Sequence[_Part], given: DateOrder | None) -> tuple[Spelling, Spelling]:
@@ -174,36 +182,49 @@ def _spellings(parts: Sequence[_Part], given: DateOrder | None) -> tuple[Spellin
     return Spelling(order, dotted=writes_minutes_after_a_dot(texts)), Spelling(born)
 
 
-def _unit(texts: set[str]) -> int:
-    """Of bare numbers under a heading that names none. No pause lasts five hours, or a twentieth of a minute."""
-    numbers = [number for text in texts if (number := number_in(text))]
-    return MINUTE if max(numbers, default=0) >= 5 else DAY if max(numbers, default=0) < 0.1 else HOUR
+def _unit(part: _Part, position: int, notes: list[Note]) -> int:
+    """For a heading that names none. No pause lasts five hours, and a tiny number is Excel's part of a day."""
+    most = max((number_in(text) or 0 for text in part.texts([position])), default=0)
+    if 0.1 <= most < 5:
+        heading = part.layout.header[position]
+        notes.append(
+            Note(
+                f"The numbers under “{heading}” were read as hours.",
+                f"Los números de «{heading}» se han leído como horas.",
+            )
+        )
+        return HOUR
+    return MINUTE if most >= 5 else DAY
 
 
 def _mentions(
     part: _Part, zone: ZoneInfo, spelling: Spelling, births: Spelling, account: _Account
 ) -> Iterator[Mention]:
     layout, sheet = part.layout, part.sheet
-    units = {position: unit or _unit(part.texts([position])) for position, unit in layout.pause_lengths.items()}
+    units = {position: unit or _unit(part, position, account.notes) for position, unit in layout.pause_lengths.items()}
     reader = RowReader(layout, zone, spelling, units)
     columns = {key: layout.columns[key] for key in PERSON if key in layout.columns}
     pick, read = itemgetter(*columns.values()), reader.read
     seen: dict[object, Mention | None] = {}
     above: Mention | None = None
-    previous, named_twice, first_unnamed = 0, False, None
+    previous, named_twice = 0, False
+    unnamed: list[int] = []
     for number, cells in zip(part.numbers, part.rows, strict=True):
         try:
             if (key := pick(cells)) in seen:
                 person = seen[key]
                 named_twice |= person is not None
+            elif len(seen) > MAX_PEOPLE:
+                raise too_large(f"{MAX_PEOPLE:,} people", f"{MAX_PEOPLE} personas")
             else:
                 said = {name: cells[position] for name, position in columns.items()}
                 person = seen[key] = mention_of(said, number, births)
-            # Merged cells leave a name on the first of its rows only.
+            # Merged cells leave a name on the first of its rows only. A stray blank is refused below.
             if person is None:
                 if above is None or number != previous + 1:
                     raise _unnamed()
-                person, first_unnamed = above, first_unnamed or number
+                person = above
+                unnamed.append(number)
             above, previous = person, number
             if not read(cells, person, (sheet, number)):
                 account.skip("empty", number)
@@ -212,9 +233,9 @@ def _mentions(
                 account.skip("total", number)
             else:
                 account.refuse((sheet, number), problem)
-    if first_unnamed and named_twice:
-        account.refuse((sheet, first_unnamed), _unnamed())
-    elif first_unnamed:
+    if unnamed and (named_twice or 2 * len(unnamed) < len(part.rows)):
+        account.refuse((sheet, unnamed[0]), _unnamed())
+    elif unnamed:
         account.notes.append(
             Note(
                 "Rows with no name went to the person above.",
@@ -228,7 +249,7 @@ def _mentions(
                 "Las pausas que solo traen su duración se han colocado en mitad de su turno.",
             )
         )
-    return filter(None, seen.values())
+    return (each for each in seen.values() if each and (each.events or each.pauses or each.twice))
 
 
 def _unnamed() -> Invalid:

@@ -14,12 +14,14 @@ _SENSES = {
     "out": "out salida salir sale exit departure",
     "back": "resume return back reanudar reanudacion vuelta regreso retorno",
     "date": "date fecha dia day",
-    "clock": "time hora h datetime timestamp",
-    "": "clock clocked check checked punch sign shift work at of de del dela la a y jornada turno trabajo fichaje"
+    "clock": "time hora h timestamp",
+    "": "clock clocked check checked punch sign shift work at of de del la a y jornada turno trabajo fichaje"
     " fichar real actual manana tarde noche morning afternoon am pm utc gmt",
 }
 _SENSE = {word: sense for sense, words in _SENSES.items() for word in words.split()}
-_WORD = re.compile("|".join(sorted(_SENSE, key=len, reverse=True)))
+_ANY = "|".join(sorted(_SENSE, key=len, reverse=True))
+# Words may be run together, and "breakstart" does not begin with "breaks".
+_WORD = re.compile(f"(?:{_ANY})(?=(?:{_ANY})*$)")
 _LETTERS: dict[str, Kind] = {"e": "in", "i": "in", "s": "out", "o": "out"}
 _KINDS: dict[str, Kind] = {
     "in": "in",
@@ -46,7 +48,7 @@ _TOTAL = re.compile(r"(sub|grand? )?total(es|s)?\b|suma?\b")
 def senses(text: str) -> frozenset[str]:
     """Empty unless every word is known, so that "Entrada prevista" is not taken for "Entrada"."""
     letters = re.sub(r"[^a-z]", "", folded(text[:100]))
-    words = _WORD.findall(letters)
+    words = _WORD.findall(letters[:40])
     return frozenset(filter(None, map(_SENSE.get, words))) if "".join(words) == letters else frozenset()
 
 
