@@ -6,7 +6,8 @@ from temporalio import activity
 
 from activities.chat import ChatActivities
 from infra.temporal import Subject
-from relevo.agents import runs, steps
+from relevo.agents import line, runs, steps
+from relevo.agents.line import BUSY as BUSY
 from relevo.agents.steps import Plan as Plan
 
 
@@ -31,6 +32,11 @@ class AgentActivities(ChatActivities):
     async def start_due_run(self, agent: Subject) -> None:
         async with self._runtime.work() as work:
             await runs.start_if_due(work, UUID(agent.id), datetime.now(UTC))
+
+    @activity.defn
+    async def make_way(self) -> None:
+        async with self._runtime.work() as work:
+            await line.start_next(work, datetime.now(UTC))
 
     @activity.defn
     async def begin_run(self, run_id: UUID) -> Plan:

@@ -29,6 +29,7 @@ class AgentRun:
     failure_code: str | None
     denied: list[str] = strawberry.field(description="Its tools that the owner could not use.")
     created_at: datetime
+    started_at: datetime | None = strawberry.field(description="Null while it waits in line.")
     ended_at: datetime | None
 
 

@@ -32,9 +32,7 @@ class AgentVersion:
         return files.write_file([read_definition(definition).written()])
 
 
-@strawberry.type(
-    description="`nextRuns` are the next five, and none while it is paused. `lastRun` is never a rehearsal."
-)
+@strawberry.type(description="`nextRuns` are five, and none while it is paused. `lastRun` is never a rehearsal.")
 class Agent:
     id: UUID
     name: str

@@ -7,7 +7,7 @@ from temporalio import workflow
 from temporalio.exceptions import ActivityError
 
 with workflow.unsafe.imports_passed_through():
-    from activities.agents import AgentActivities, FixedStep, Plan, RunFailure
+    from activities.agents import BUSY, AgentActivities, FixedStep, Plan, RunFailure
     from activities.chat import Step, StepCall
     from activities.interceptor import explained
     from infra.temporal import Subject
@@ -37,11 +37,8 @@ class AgentRun:
         run_id = UUID(subject.id)
         try:
             plan = await workflow.execute_activity_method(AgentActivities.begin_run, run_id, **_STEP)
-            if plan.wait_seconds:
-                await workflow.sleep(plan.wait_seconds)
             working = asyncio.create_task(_work(run_id, plan))
-            await workflow.wait([working], timeout=plan.minutes * 60)
-            if not working.done():
+            if not await _ends_in_time(working, timedelta(minutes=plan.minutes)):
                 return await _fail(_out_of_time(run_id, plan.minutes))
             working.result()
             await workflow.execute_activity_method(AgentActivities.finish_run, run_id, **_STEP)
@@ -59,8 +56,17 @@ async def _work(run_id: UUID, plan: Plan) -> None:
         await converse(Step(run_id, plan.fixed_steps), _call, plan.rounds)
 
 
+async def _ends_in_time(working: "asyncio.Task[None]", limit: timedelta) -> bool:
+    """One that takes a while is waiting for a model or a source, so the next in line may start beside it."""
+    await workflow.wait([working], timeout=min(limit, BUSY).total_seconds())
+    if not working.done() and limit > BUSY:
+        await workflow.execute_activity_method(AgentActivities.make_way, **_STEP)
+        await workflow.wait([working], timeout=(limit - BUSY).total_seconds())
+    return working.done()
+
+
 async def _call(call: StepCall) -> None:
-    # Not local as in a chat: a slow query would hold one of this queue's few workflow slots.
+    # Not local as in a chat: nobody is waiting, and this way each call takes one of the queue's slots.
     await workflow.execute_activity_method(AgentActivities.run_call, call, **_STEP)
 
 

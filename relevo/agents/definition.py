@@ -1,7 +1,8 @@
 """An agent as its owner writes it. Nothing here knows their tools: `vetting` holds it against those."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from typing import Annotated, Any, Self
@@ -13,7 +14,7 @@ from infra.text import visible
 from relevo.agents.expressions import read_condition
 from relevo.agents.timetable import read_timetable
 from relevo.sqltools.definition import Few, Identifier, Line, Part, Scalar, Several, read_part, readable
-from relevo.sqltools.problems import Mistake, unknown
+from relevo.sqltools.problems import BadDefinition, Mistake, Problem, unknown
 from relevo.tools.rules import cleaned
 
 SMALLEST = "name, instruction, tools"
@@ -150,4 +151,16 @@ class Definition(Part):
 
 
 def read_definition(given: Any) -> Definition:
-    return read_part(Definition, given)
+    try:
+        return read_part(Definition, given)
+    except BadDefinition as error:
+        raise refusal(error.problems) from None
+
+
+def refusal(problems: Sequence[Problem]) -> BadDefinition:
+    """Steps are counted from 1, as the editor and a run's failure count them."""
+
+    def counted(path: str) -> str:
+        return re.sub(r"^steps\.(\d+)", lambda step: f"steps #{int(step[1]) + 1}", path).replace(".", ", ", 1)
+
+    return BadDefinition([replace(one, path=counted(one.path)) if "steps." in one.path else one for one in problems])

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from infra.errors import Conflict, Invalid
 from infra.models.types import Message
 from infra.text import visible
-from relevo.agents.definition import Definition, read_definition
+from relevo.agents.definition import Definition, read_definition, refusal
 from relevo.agents.vetting import problems_with
 from relevo.chat.remit import AGENTS_MANAGE
 from relevo.identity.actor import Actor
@@ -79,7 +79,7 @@ async def draft(work: Work, actor: Actor, description: str) -> Definition:
             """The model is told what is wrong, and tries again."""
             try:
                 if problems := problems_with(self.definition(), {tool.name: tool for tool in tools}):
-                    raise BadDefinition(problems)
+                    raise refusal(problems)
             except BadDefinition as error:
                 raise ValueError(str(error)) from None
             return self

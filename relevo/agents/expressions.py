@@ -19,7 +19,8 @@ from relevo.tools.tabular import cell
 LISTED_ROWS = 25
 _PATH = r"\w[\w-]*(?:\.[\w-]+)*"
 _TODAY = r"(?:today|hoy)(?: ?[+-] ?[0-9]{1,5})?"
-_PLACEHOLDER = re.compile(rf"\{{\{{|\}}\}}|\{{ *({_TODAY}|{_PATH}) *\}}")
+_DAY = r"\d{4}-\d\d-\d\d"
+_PLACEHOLDER = re.compile(rf"\{{\{{? *({_TODAY}|{_PATH}) *\}}\}}?")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -30,7 +31,8 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
 }
 _CONDITION = re.compile(
-    rf"\{{?({_PATH})\}}?(?: *(>=|<=|!=|<>|==|=|>|<) *([^<>=].*)| +(contains) +(.+)| +is +((?:not )?empty))", re.I
+    rf"[{{ ]*({_PATH})(?: *\}}+)?(?: *(>=|<=|!=|<>|==|=|>|<) *([^<>=].*)| +(contains) +(.+)| +is +((?:not )?empty))",
+    re.I,
 )
 _MORE = {"en": "({} of {})", "es": "({} de {})"}
 
@@ -105,6 +107,11 @@ def read_condition(text: str) -> Condition:
             f"{value} can be read in two ways. Write thousands with no separator, and decimals like 1.5 or 1.2500.",
             f"{value} se puede leer de dos formas. Escribe los miles sin separador y los decimales como 1.5 o 1.2500.",
         )
+    if op in ("<", "<=", ">", ">=") and not re.fullmatch(rf"{_NUMBER.pattern}|{_DAY}|{_TODAY}|\{{.*\}}", value, re.I):
+        raise Mistake(
+            f"After {op} write a number, a date such as 2027-01-31 or today-7, or a {{field}}.",
+            f"Después de {op} escribe un número, una fecha como 2027-01-31 o today-7, o un {{campo}}.",
+        )
     return Condition(parts[1], {"==": "=", "<>": "!="}.get(op, op), value)
 
 
@@ -123,9 +130,9 @@ def holds(condition: Condition, values: Values) -> bool:
     if _NUMBER.fullmatch(left) and _NUMBER.fullmatch(right):
         return _COMPARISONS[op](Decimal(left), Decimal(right))
     right = as_day(right, values.today) or right
-    if re.match(r"\d{4}-\d\d-\d\d", left) and re.fullmatch(r"\d{4}-\d\d-\d\d", right):
+    if re.match(_DAY, left) and re.fullmatch(_DAY, right):
         return _COMPARISONS[op](left[:10], right)
-    if op not in ("=", "!="):
+    if op not in ("=", "!=") or type(found) in (int, float):
         raise Mistake(
             f"{op} compares two numbers or two dates, and {condition.path} and its value are not.",
             f"{op} compara dos números o dos fechas, y {condition.path} y su valor no lo son.",
@@ -142,14 +149,12 @@ def not_one_value(path: str) -> Mistake:
 
 def paths_in(template: str) -> list[str]:
     """The fields of results that it reads."""
-    return [path for path in _PLACEHOLDER.findall(template) if path and not re.fullmatch(_TODAY, path, re.I)]
+    return [path for path in _PLACEHOLDER.findall(template) if not re.fullmatch(_TODAY, path, re.I)]
 
 
 def rendered(template: str, values: Values) -> str:
     def fill(placeholder: re.Match[str]) -> str:
-        if not (path := placeholder[1]):
-            return placeholder[0][0]
-        found = values.at(path)
+        found = values.at(path := placeholder[1])
         return _listing(found, path, values) if isinstance(found, list) else _line(found)
 
     return _PLACEHOLDER.sub(fill, template)
@@ -161,11 +166,13 @@ def _listing(items: list[Any], path: str, values: Values) -> str:
     columns = result.get("columns") if parts == ["rows"] else None
     lines = [f"- {_row(item, columns) if columns else _line(item)}" for item in items[:LISTED_ROWS]]
     whole = result.get("cut", {}).get(".".join(parts), {}).get("of", len(items))
-    return "\n".join([*lines, _MORE[values.language].format(len(lines), whole)] if whole > len(lines) else lines)
+    heading = [" · ".join(_line(column["label"]) for column in columns)] if columns and lines else []
+    more = [_MORE[values.language].format(len(lines), whole)] if whole > len(lines) else []
+    return "\n".join([*heading, *lines, *more])
 
 
 def _row(row: Mapping[str, Any], columns: Sequence[Mapping[str, str]]) -> str:
-    return _line({column["label"]: cell(row, column) for column in columns})
+    return " · ".join(_line(cell(row, column) or None) for column in columns)
 
 
 def _line(value: Any) -> str:

@@ -1,3 +1,4 @@
+from relevo.agents.line import start_next
 from relevo.agents.oversight import RUNS
 from relevo.agents.runs import expire_runs, fail_lost_runs, start_overdue
 from relevo.agents.scheduling import reconcile
@@ -13,6 +14,7 @@ AGENTS = Feature(
         "lost agent runs": fail_lost_runs,
         SCHEDULES: reconcile,
         "overdue agents": start_overdue,
+        "waiting agent runs": start_next,
         "agent runs": expire_runs,
     },
     jobs=(RUNS,),

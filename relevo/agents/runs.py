@@ -6,11 +6,11 @@ from uuid import UUID, uuid4
 
 from sqlalchemy import delete, func, select
 
-from infra.errors import Conflict, NotFound, RateLimited, RelevoError
+from infra.errors import Conflict, NotFound, RateLimited, RelevoError, Unauthenticated
 from infra.signals import announcement
-from infra.temporal import Queue
 from relevo.actions.preview import Words
 from relevo.actions.tables import Action
+from relevo.agents import line
 from relevo.agents.definition import Definition
 from relevo.agents.scheduling import coming_runs, retimed
 from relevo.agents.service import get_agent
@@ -24,7 +24,7 @@ from relevo.identity.actor import Actor
 from relevo.jobs.kind import Cancelled
 from relevo.notices.incidents import report_failure, report_recovery
 from relevo.notices.service import notify
-from relevo.outbox.service import is_lost, request_workflow
+from relevo.outbox.service import is_lost
 from relevo.runtime import Work
 
 KEPT = timedelta(days=90)
@@ -99,19 +99,11 @@ async def start(work: Work, agent: Agent, trigger: Trigger) -> AgentRun:
         status=RunStatus.RUNNING,
         created_at=now,
         denied=[],
-        starts_at=await _place_in_line(work, now) if trigger is Trigger.SCHEDULE else now,
         **shared,
     )
     work.db.add(run)
-    await request_workflow(work, agent.organisation_id, "AgentRun", Queue.AGENTS, str(id), id=id)
+    await (line.start_next(work, now) if trigger is Trigger.SCHEDULE else line.launch(work, run, now))
     return run
-
-
-async def _place_in_line(work: Work, now: datetime) -> datetime:
-    """Scheduled runs start at a steady rate, which leaves chat most of the processor, of Postgres and of Temporal."""
-    await work.db.execute(select(func.pg_advisory_xact_lock(func.hashtext("agent runs"))))
-    last = await work.db.scalar(select(func.max(AgentRun.starts_at)).where(_RUNNING))
-    return max(now, last + timedelta(minutes=1) / work.runtime.settings.agent_runs_per_minute) if last else now
 
 
 async def get_run(work: Work, actor: Actor, id: UUID) -> AgentRun:
@@ -141,6 +133,8 @@ async def announce(work: Work, id: UUID) -> None:
 
 
 async def fail(work: Work, id: UUID, reason: dict[str, Any]) -> None:
+    if reason["code"] == Unauthenticated.code:
+        reason = reason_of(Cancelled("Its owner was deactivated.", es="Se desactivó a quien creó el agente."))
     if run := await lock_running(work, id):
         await fail_turn(work, id, **reason)
         run.failure = reason
@@ -148,12 +142,18 @@ async def fail(work: Work, id: UUID, reason: dict[str, Any]) -> None:
 
 
 async def end(work: Work, run: AgentRun, status: RunStatus) -> None:
-    """`run` is locked. A failure is told to the owner once, until the agent works again."""
+    """`run` is locked."""
     run.status, run.ended_at = status, datetime.now(UTC)
     await journal.end(work, journal.Pen(run.id), run.id, [], journal.Reply(TurnStatus.DONE))
     await announce(work, run.id)
-    if run.trigger == Trigger.REHEARSAL:
-        return
+    if run.trigger != Trigger.REHEARSAL:
+        await _tell_owner(work, run)
+    if run.trigger == Trigger.SCHEDULE:
+        await line.start_next(work, run.ended_at)
+
+
+async def _tell_owner(work: Work, run: AgentRun) -> None:
+    """Of a failure only once, until the agent works again."""
     agent = await work.db.get_one(Agent, run.agent_id)
     thing, link = f"agent:{agent.id}", f"/panel/agents/runs/{run.id}"
     if not run.failure:
@@ -180,7 +180,7 @@ async def fail_lost_runs(work: Work, _now: datetime) -> int:
     interrupted = RelevoError(
         "The run was interrupted and could not be resumed.", es="La ejecución se interrumpió y no pudo reanudarse."
     )
-    for id in (await work.db.scalars(select(AgentRun.id).where(_RUNNING).order_by(AgentRun.starts_at))).all():
+    for id in (await work.db.scalars(select(AgentRun.id).where(_RUNNING, AgentRun.started_at.is_not(None)))).all():
         if await is_lost(work, id):
             await fail(work, id, reason_of(interrupted))
             return 1

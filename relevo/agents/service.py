@@ -12,6 +12,7 @@ from infra.errors import Conflict, Forbidden, Invalid, NotFound
 from infra.signals import announcement
 from infra.text import visible
 from relevo.agents.definition import Definition, read_definition
+from relevo.agents.line import start_next
 from relevo.agents.scheduling import retimed, tell_temporal
 from relevo.agents.tables import Agent, AgentRun, AgentVersion, RunStatus
 from relevo.agents.vetting import vet
@@ -146,5 +147,6 @@ async def delete_agent(work: Work, actor: Actor, which: UUID | str) -> Agent:
     await work.db.execute(delete(Conversation).where(Conversation.id.in_(runs.with_only_columns(AgentRun.id))))
     await work.db.delete(agent)
     tell_temporal(work, agent.id)
+    await start_next(work, datetime.now(UTC))
     await record(work, actor, "agent.delete", agent.name)
     return agent

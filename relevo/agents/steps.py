@@ -2,16 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import orjson
 
-from infra.errors import Forbidden, Invalid, RelevoError, Unauthenticated
+from infra.errors import Forbidden, Invalid, RelevoError
 from infra.models.types import ToolCall
 from relevo.agents import expressions, runs
 from relevo.agents.definition import Definition, Step
@@ -37,10 +36,7 @@ from relevo.tools.tool import Tool
 # After any step that the model can take.
 _REPORT_STEP = 1_000_000
 _NOTHING_TO_REPORT = re.compile(r"\W*NO[\\_ ]+FINDINGS(\W|\[\d+\])*", re.I)
-_DENIED = {
-    "en": "Not consulted, because the agent's owner can't use it: {}.",
-    "es": "Sin consultar, porque quien creó el agente no puede usarla: {}.",
-}
+_LACKING = {"en": "Could not be consulted: {}.", "es": "No se pudo consultar: {}."}
 
 
 class CallFailed(RelevoError):
@@ -55,7 +51,6 @@ class Undelivered(RelevoError):
 class Plan:
     """A run that has ended has nothing in it."""
 
-    wait_seconds: float = 0
     minutes: float = 1
     fixed_steps: int = 0
     # Times that the model may ask for tools. None with no instruction.
@@ -78,10 +73,9 @@ async def _load(work: Work, id: UUID) -> _State | None:
     if run is None or run.status != RunStatus.RUNNING:
         return None
     version, turn = await work.db.get_one(AgentVersion, (run.agent_id, run.version)), await work.db.get_one(Turn, id)
-    try:
-        owner = await load_actor(work, turn.person_id)
-    except Unauthenticated:
-        raise Cancelled("Its owner was deactivated.", es="Se desactivó a quien creó el agente.") from None
+    if turn.status in (TurnStatus.STOPPED, TurnStatus.FAILED):
+        raise Cancelled("The run was stopped.", es="La ejecución se detuvo.")
+    owner = await load_actor(work, turn.person_id)
     owner.require(remit.AGENTS_MANAGE)
     definition = Definition.model_validate(version.definition)
     return _State(run, definition, version.recipients, turn, owner, await load_rounds(work, id))
@@ -100,9 +94,8 @@ async def begin(work: Work, id: UUID) -> Plan:
         await work.db.flush()
         await runs.fail(work, id, reason_of(_denied(run.denied)))
         return Plan()
-    wait = max(0.0, (run.starts_at - datetime.now(UTC)).total_seconds())
     rounds = definition.limits.steps if definition.instruction else None
-    return Plan(wait, definition.limits.minutes, len(definition.steps), rounds)
+    return Plan(definition.limits.minutes, len(definition.steps), rounds)
 
 
 def _denied(tools: Sequence[str]) -> Forbidden:
@@ -142,7 +135,8 @@ async def _take_fixed_step(runtime: Runtime, id: UUID, index: int) -> bool:
     if step.call:
         await run_call(runtime, StepCall(id, index, 0))
         async with runtime.work(atomic=False) as work:
-            _require_results(await load_rounds(work, id), every=True)
+            if failed := _failed(await load_rounds(work, id), state.definition):
+                raise _call_failed(failed)
     elif step.notify:
         title = state.definition.heading
         await send(runtime, state.run, state.owner, title, state.recipients, _message(state, index, step, values))
@@ -182,23 +176,28 @@ def _message(state: _State, index: int, step: Step, values: Values) -> Message:
     return Message(index, key, expressions.rendered(step.notify or "", values), body, draws_on, last_table(findings))
 
 
-def _require_results(rounds: Sequence[Round], *, every: bool) -> None:
-    """That each tool's last call worked, or with `every` off that any did. The error's own text may quote data."""
+def _failed(rounds: Sequence[Round], definition: Definition) -> dict[str, str]:
+    """The agent's tools whose last call failed, each with its error's code. The error's text may quote data."""
     last = {round.request.calls[at].name: result for round in rounds for at, result in sorted(round.results.items())}
-    failed = [f"{name[:64]} ({orjson.loads(one.content)['error']})" for name, one in last.items() if not one.ok]
-    if failed and (every or not findings_in(rounds)):
-        raise CallFailed(
-            f"The call to {failed[0]} failed. The run's timeline says why.",
-            es=f"Falló la llamada a {failed[0]}. La cronología de la ejecución dice por qué.",
-        )
+    return {
+        name: orjson.loads(result.content)["error"]
+        for name, result in last.items()
+        if not result.ok and name in definition.reach
+    }
+
+
+def _call_failed(failed: Mapping[str, str]) -> CallFailed:
+    which = ", ".join(f"{name} ({code})" for name, code in failed.items())
+    return CallFailed(
+        f"The call to {which} failed. The run's timeline says why.",
+        es=f"Falló la llamada a {which}. Los pasos de la ejecución dicen por qué.",
+    )
 
 
 async def finish(runtime: Runtime, id: UUID) -> None:
     async with runtime.work(atomic=False) as work:
         if (state := await _load(work, id)) is None:
             return
-    if state.turn.status == TurnStatus.STOPPED or state.turn.failure:
-        raise Cancelled("The run was stopped.", es="La ejecución se detuvo.")
     if state.turn.status == TurnStatus.DONE and (report := _report(runtime, state)):
         await send(runtime, state.run, state.owner, state.definition.heading, state.recipients, report)
     async with runtime.work() as work:
@@ -211,7 +210,9 @@ def _report(runtime: Runtime, state: _State) -> Message | None:
     turn, denied, findings = state.turn, state.run.denied, findings_in(state.rounds)
     text = turn.answer[len(said_in(state.rounds).text) :].strip()
     nothing = _NOTHING_TO_REPORT.fullmatch(text)
-    _require_results(state.rounds, every=bool(nothing))
+    failed = _failed(state.rounds, state.definition)
+    if failed and (nothing or not findings):
+        raise _call_failed(failed)
     if nothing and denied:
         raise _denied(denied)
     if nothing and state.definition.reach and not findings:
@@ -225,7 +226,7 @@ def _report(runtime: Runtime, state: _State) -> Message | None:
     sources = "\n".join(
         f"[{one['number']}] {' — '.join(dict.fromkeys(filter(None, [one['title'], one['section']])))}" for one in cited
     )
-    lacking = _DENIED[state.owner.language].format(", ".join(denied)) if denied else ""
+    lacking = _LACKING[state.owner.language].format(", ".join(missed)) if (missed := [*denied, *failed]) else ""
     ids = {source["id"] for source in cited}
     table = last_table([one for one in findings if one.is_table and one.content["id"] in ids]) or last_table(findings)
     return Message(

@@ -73,7 +73,7 @@ class AgentRun(Base):
             unique=True,
             postgresql_where=text("status = 'running' AND trigger <> 'rehearsal'"),
         ),
-        Index(None, "starts_at", postgresql_where=text("status = 'running'")),
+        Index(None, "created_at", postgresql_where=text("status = 'running'")),
     )
 
     id: Mapped[UUID] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True)
@@ -89,6 +89,6 @@ class AgentRun(Base):
     # `{code, en, es}`. Administrators read it, so it quotes no result.
     failure: Mapped[dict[str, Any] | None]
     created_at: Mapped[Now]
-    # Its place in the line, when many are due together.
-    starts_at: Mapped[datetime]
+    # None while it waits in line, with no workflow yet.
+    started_at: Mapped[datetime | None]
     ended_at: Mapped[datetime | None]

@@ -10,18 +10,28 @@ from sqlalchemy import select
 
 from infra.errors import Invalid
 from relevo.agents import expressions
-from relevo.agents.definition import OWNER, Definition, Step
+from relevo.agents.definition import OWNER, Definition, Step, refusal
 from relevo.agents.expressions import Values
 from relevo.identity.actor import Actor
 from relevo.identity.tables import Person
 from relevo.notices.service import NOTICES_SEND
 from relevo.runtime import Work
-from relevo.sqltools.problems import BadDefinition, Mistake, Problem, unknown
+from relevo.sqltools.problems import Mistake, Problem, unknown
 from relevo.tools.gate import valid_arguments
-from relevo.tools.offer import agent_tools
+from relevo.tools.offer import CAPABILITY_TOOLS, agent_tools
 from relevo.tools.tool import Tool
 
 _ANY_DAY = date(2000, 1, 1)
+_BY_NAME = (
+    "find_capability and run_capability would reach every SQL tool. List those that it needs by name.",
+    "find_capability y run_capability alcanzarían todas las herramientas SQL. Pon por su nombre las que necesite.",
+)
+_INSTEAD = dict.fromkeys(CAPABILITY_TOOLS, _BY_NAME) | {
+    "send_notice": (
+        "Leave send_notice out: an agent's report goes to its recipients by itself.",
+        "Quita send_notice: el informe de un agente se envía solo a sus destinatarios (recipients).",
+    )
+}
 Schema = Mapping[str, Any]
 
 
@@ -41,7 +51,7 @@ async def vet(work: Work, actor: Actor, definition: Definition) -> list[dict[str
         if email not in ids
     ]
     if problems:
-        raise BadDefinition(problems)
+        raise refusal(problems)
     return [{"id": ids[email], "email": email} for email in emails]
 
 
@@ -57,6 +67,8 @@ def problems_with(definition: Definition, tools: Mapping[str, Tool[Any, Any]]) -
 
     for name in definition.reach:
         with at("tools"):
+            if name in _INSTEAD:
+                raise Mistake(*_INSTEAD[name])
             if name not in tools:
                 en, es = f"Your agents can use no tool called {name}.", f"Tus agentes no pueden usar {name}."
                 raise unknown(en, es, name, tools)
@@ -69,7 +81,7 @@ def problems_with(definition: Definition, tools: Mapping[str, Tool[Any, Any]]) -
             with at(f"steps.{index}.only_if"):
                 if _holds_several(condition.path, known) and not condition.op.endswith("empty"):
                     raise expressions.not_one_value(condition.path)
-        for path in reads(step):
+        for path in _reads(step):
             with at(f"steps.{index}"):
                 _holds_several(path, known)
         if step.call:
@@ -80,7 +92,7 @@ def problems_with(definition: Definition, tools: Mapping[str, Tool[Any, Any]]) -
     return problems
 
 
-def reads(step: Step) -> list[str]:
+def _reads(step: Step) -> list[str]:
     """The fields of results that its templates hold."""
     compared = [expressions.read_condition(text).value for text in step.only_if]
     templates = _texts([step.arguments, step.notify, step.message, step.once_per, compared])

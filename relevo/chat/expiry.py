@@ -29,7 +29,10 @@ async def expire_events(work: Work, now: datetime) -> int:
 
 async def fail_lost_turns(work: Work, now: datetime) -> int:
     """A turn whose workflow was terminated, or lost with Temporal's data, would block its conversation for ever."""
-    slow = select(Turn.id).where(Turn.status == TurnStatus.RUNNING, Turn.created_at < now - SUSPICIOUSLY_LONG)
+    # An agent's run may wait in line with no workflow, and has an expiry of its own.
+    slow = select(Turn.id).where(
+        Turn.status == TurnStatus.RUNNING, Turn.created_at < now - SUSPICIOUSLY_LONG, Turn.remit.is_(None)
+    )
     lost: list[UUID] = [turn_id for turn_id in await work.db.scalars(slow) if await is_lost(work, turn_id)]
     for turn_id in lost:
         await fail_turn(

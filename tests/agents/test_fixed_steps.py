@@ -35,6 +35,11 @@ async def test_the_demo_agent_mails_its_workbook_on_schedule_and_others_get_only
         moved = update(Agent).values(schedule=f"daily {soon:%H:%M}", time_zone="UTC", second=soon.second)
         await work.db.execute(moved)
         await scheduling.retimed(work, agent.id, soon - timedelta(minutes=1))
+    await runtime.settled()
+    if datetime.now(UTC) > soon - timedelta(seconds=1):
+        # The machine was too slow for Temporal to have had the new time before it came.
+        schedule = f"{runtime.settings.installation}-agent-{agent.id}"
+        await (await runtime.temporal()).get_schedule_handle(schedule).trigger()
 
     (mail,) = await mailbox.wait_for(1)
     (run,) = await desk.runs(agent.id)
@@ -44,12 +49,12 @@ async def test_the_demo_agent_mails_its_workbook_on_schedule_and_others_get_only
         *(("call", True), ("condition", True), ("notice", True))
     ]
     count = story["timeline"][0]["rows"]
-    assert mail["subject"] == f"Entregas con retraso en los últimos 7 días: {count}"
+    assert mail["subject"] == f"Entregas con retraso en los últimos 30 días: {count}"
     (link,) = links_in(mail, "/exports/")
     book = openpyxl.load_workbook(io.BytesIO((await desk.api.http.get(urlsplit(link).path)).content))
     heading, *rows = book["Entregas con retraso"].values
     assert (heading[:2], len(rows)) == (("Pedido", "Cliente"), count)
-    assert all(f"Pedido: {row[0]} · Cliente: {row[1]}" in text_of(mail) for row in rows)
+    assert all(f"- {row[0]} · {row[1]}" in text_of(mail) for row in rows[:25])
 
     reads = source_permission("demo")
     owner = await people.add("agents.manage", "notices.send", "chat.use", reads)
@@ -87,6 +92,6 @@ async def test_the_demo_agent_mails_its_workbook_on_schedule_and_others_get_only
         denied = await theirs.run(quiet)
         assert (denied["status"], denied["denied"]) == ("failed", ["late_deliveries"])
     assert [one.subject for one in await notices(runtime, owner)][1:] == ["El agente «Quiet» está fallando"]
-    with pytest.raises(GraphQLFailure, match="no es tuya"):
+    with pytest.raises(GraphQLFailure, match="no such run"):
         await desk.ended(real["id"])
     assert len([one for one in mailbox.mails if one.recipients == [admin.email]]) == 1

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from relevo.agents.definition import SMALLEST, read_definition
+from relevo.agents.definition import SMALLEST, read_definition, refusal
 from relevo.agents.expressions import Values, holds, read_condition, rendered
 from relevo.agents.scheduling import next_runs
 from relevo.agents.timetable import read_timetable
@@ -110,7 +110,16 @@ def test_conditions(condition, expected):
 
 @pytest.mark.parametrize(
     "condition",
-    ["rows", "row_count > 1,5", "row_count > 1.000", "row_count > 0 and x < 1", "rows > 0", "rows.0.who > 3"],
+    [
+        "rows",
+        "row_count > 1,5",
+        "row_count > 1.000",
+        "row_count > 0 and x < 1",
+        "rows > 0",
+        "row_count = none",
+        "row_count > many",
+        "rows.0.who > 3",
+    ],
 )
 def test_a_doubtful_condition_is_refused(condition):
     with pytest.raises(Mistake):
@@ -118,8 +127,8 @@ def test_a_doubtful_condition_is_refused(condition):
 
 
 def test_a_value_stays_text_and_a_short_list_says_so():
-    assert rendered("{{x}} {today-2} {totals.none}\n{ rows }", VALUES) == (
-        "{x} 2027-01-01 —\n- Cliente: Bar {row_count} Pérez · Día: 2027-01-01\n(1 of 30)"
+    assert rendered("{{ row_count }} {today-2} {totals.none}\n{ rows }", VALUES) == (
+        "30 2027-01-01 —\nCliente · Día\n- Bar {row_count} Pérez · 2027-01-01\n(1 of 30)"
     )
 
 
@@ -144,7 +153,7 @@ def test_a_file_as_people_type_it_gives_the_clean_one():
         ("name: a\nsteps: [{call: search, notify: x}]", "either call, or notify"),
         ("name: a\ninstruction: x\ntools: [serch]", "Did you mean search"),
         ("name: a\nsteps: [{notify: '{results}'}]", "No call comes before"),
-        ("name: a\nsteps: [search]", "steps.0.arguments: The arguments are not valid: query"),
+        ("name: a\nsteps: [search]", "steps #1, arguments: The arguments are not valid: query"),
         ("name: a\nsteps: [{call: search, with: {query: x}}, {if: result is empty}]", "Did you mean results"),
         ("name: a\nsteps: [{call: search, with: {query: x}}, {notify: '{results.title}'}]", "rows.0.title"),
         ("name: a\nsteps: [{call: search, with: {query: x}}, {notify: '{results.0.titel}'}]", "Did you mean title"),
@@ -152,4 +161,4 @@ def test_a_file_as_people_type_it_gives_the_clean_one():
 )
 def test_a_bad_definition_says_where_and_why(text, why):
     with pytest.raises(BadDefinition, match=why):
-        raise BadDefinition(problems_with(read(text), {"search": SEARCH, "calculate": CALCULATE}))
+        raise refusal(problems_with(read(text), {"search": SEARCH, "calculate": CALCULATE}))

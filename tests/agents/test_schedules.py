@@ -2,15 +2,18 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
-from sqlalchemy import update
+from sqlalchemy import func, select, update
 from temporalio.api.workflowservice.v1 import ListScheduleMatchingTimesRequest
 from temporalio.service import RPCError
 
 from api.schedules import keep_schedules
+from api.worker import running
+from infra.temporal import Queue
 from relevo import housekeeping
 from relevo.agents.feature import SCHEDULES
 from relevo.agents.runs import start_if_due
 from relevo.agents.scheduling import next_runs
+from relevo.agents.tables import Agent, AgentRun
 from relevo.identity.tables import Organisation
 from tests.agents.desk import Desk
 
@@ -90,3 +93,17 @@ async def test_temporal_follows_postgres_through_clock_changes_outages_and_deact
     await housekeeping.expire(runtime, SCHEDULES, now)
     assert await temporal_times(runtime, agent, start, start) is None
     assert await housekeeping.expire(runtime, "overdue agents", now + timedelta(days=60)) == 0
+
+
+async def test_runs_that_fall_due_together_wait_in_line_and_all_finish(runtime, desk):
+    agents = [await desk.save(name=f"a{number}", steps=NOTICE, schedule="monthly 1 00:00") for number in range(5)]
+    async with runtime.work() as work:
+        await work.db.execute(update(Agent).values(next_run_at=(now := datetime.now(UTC))))
+        for agent in agents:
+            await start_if_due(work, UUID(agent), now)
+        assert await work.db.scalar(select(func.count(AgentRun.started_at))) == 2
+    for expiry in ("lost agent runs", "lost turns"):
+        assert await housekeeping.expire(runtime, expiry, now + timedelta(hours=1)) == 0
+    async with running(runtime, [Queue.AGENTS], drain=0):
+        ended = [await desk.ended((await desk.runs(agent))[0]["id"]) for agent in agents]
+    assert [story["status"] for story in ended] == ["delivered"] * 5

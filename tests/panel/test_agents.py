@@ -40,7 +40,7 @@ async def test_an_agent_is_built_in_forms_rehearsed_changed_and_overseen(panel, 
     await page.keyboard.press("Tab")
     await button(page, "Save and rehearse").click()
     await expect(page.get_by_role("status").filter(has_text="Would be sent")).to_be_visible()
-    await expect(page.get_by_role("list", name="Steps")).to_contain_text("Pedido: ")
+    await expect(page.get_by_role("list", name="Steps")).to_contain_text("Pedido · Cliente")
     assert await notices(runtime, admin) == []
     await assert_accessible(page)
     await screenshot(page, "agent-run")

@@ -62,7 +62,7 @@ def upgrade() -> None:
         sa.Column("entries", JSONB, server_default="[]", nullable=False),
         sa.Column("failure", JSONB),
         _created_at(),
-        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True)),
         sa.Column("ended_at", sa.DateTime(timezone=True)),
         sa.PrimaryKeyConstraint("id", name="agent_runs_pk"),
     )
@@ -76,5 +76,5 @@ def upgrade() -> None:
         postgresql_where=sa.text("status = 'running' AND trigger <> 'rehearsal'"),
     )
     op.create_index(
-        "agent_runs_starts_at_ix", "agent_runs", ["starts_at"], postgresql_where=sa.text("status = 'running'")
+        "agent_runs_created_at_ix", "agent_runs", ["created_at"], postgresql_where=sa.text("status = 'running'")
     )

@@ -116,6 +116,7 @@ export default function AgentPage() {
         const buttons = [edit, rehearse, run].map(({ label, icon: Icon, onClick }) => (
           <Button
             key={label}
+            px="sm"
             variant={label === run.label ? "filled" : "default"}
             leftSection={<Icon size={16} />}
             onClick={onClick}

@@ -112,7 +112,7 @@ function Story({ story: { title, run, timeline } }: { story: StoryFragment }) {
             </span>
             <div>
               <Text size="sm" c="dimmed">
-                {t.working}
+                {run.startedAt ? t.working : t.waiting}
               </Text>
             </div>
           </li>
