@@ -25,6 +25,8 @@ from relevo.search.tables import ModelInUse
 # What a provider is used for, besides the values of `Purpose`.
 EMBEDDING = "embedding"
 
+_AUTHOR: ColumnElement[str] = CorpusPassage.filters["author"].astext
+
 
 @dataclass
 class Recipient:
@@ -47,7 +49,7 @@ def may_go_to(url: str) -> ColumnElement[bool]:
 
 
 def passages_may_go_to(url: str) -> ColumnElement[bool]:
-    return CorpusPassage.filters["author"].astext.in_(_agreeing(url).with_only_columns(cast(Consent.person_id, Text)))
+    return _AUTHOR.in_(_agreeing(url).with_only_columns(cast(Consent.person_id, Text)))
 
 
 async def has_agreed(work: Work, actor: Actor, url: str) -> bool:
@@ -99,7 +101,7 @@ async def grant_consent(work: Work, actor: Actor, url: str) -> None:
     )
     await record(work, actor, "memoir.consent", recipient.address)
     if EMBEDDING in recipient.purposes:
-        await queue_again(work, MEMORIES, CorpusPassage.filters["author"].astext == str(actor.id))
+        await queue_again(work, MEMORIES, str(actor.id) == _AUTHOR)
 
 
 async def withdraw_consent(work: Work, actor: Actor, url: str) -> None:

@@ -1,5 +1,7 @@
 """Reading and writing single entries. A hidden entry and a missing one give the same error."""
 
+import random
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -49,11 +51,9 @@ async def add_entries(work: Work, actor: Actor, book_id: UUID, contents: Sequenc
     for period_id in {content.period_id for content in contents if content.period_id}:
         await get_period(work, actor, period_id, book_id)
     own: dict[str, Any] = {"organisation_id": actor.organisation_id, "book_id": book_id, "author_id": actor.id}
-    entries, latest = [], {}
-    now = datetime.now(UTC)
-    for content in contents:
+    entries = []
+    for content, created in zip(contents, _moments(contents), strict=True):
         columns = content.columns()
-        latest[content.first_day] = created = latest.get(content.first_day, now) + timedelta(microseconds=1)
         entries.append(
             Entry(id=uuid4(), version=1, created_at=created, first_fingerprint=columns["fingerprint"], **own, **columns)
         )
@@ -61,6 +61,13 @@ async def add_entries(work: Work, actor: Actor, book_id: UUID, contents: Sequenc
     await work.db.flush()
     await index_entries(work, entries)
     return entries
+
+
+def _moments(contents: Sequence[Content]) -> list[datetime]:
+    """Rising within each day, by random steps. A page's cursor shows them, and even steps would count the hidden."""
+    now, days = datetime.now(UTC), Counter(content.first_day for content in contents)
+    steps = {day: iter(sorted(random.sample(range(max(5_000, count)), count))) for day, count in days.items()}
+    return [now + timedelta(microseconds=next(steps[content.first_day])) for content in contents]
 
 
 async def delete_entry(work: Work, actor: Actor, entry_id: UUID, version: int | None = None) -> None:

@@ -46,7 +46,8 @@ def _densest(text: str, query: str, room: int) -> tuple[int, int] | None:
     counts = Counter(stem for _, _, stem in hits)
     best, found = 0.0, None
     for first, (begin, _, _) in enumerate(hits):
-        worth, seen, previous_end = 0.0, set(), -2
+        worth, previous_end = 0.0, -2
+        seen: set[str] = set()
         for start, end, stem in hits[first : first + room // 2]:
             if end - begin > room or len(seen) == len(counts):
                 break

@@ -1,6 +1,6 @@
 """Entries: the timeline, the search and the editor. Without `bookId`, a field covers all of the caller's books."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import Any, Self
 from uuid import UUID
 
@@ -36,11 +36,10 @@ class MemoirEntry:
     period_id: UUID | None
     intimacy: Intimacy
     version: int
-    created_at: datetime
     can_edit: bool = strawberry.field(description="The caller wrote it.")
     can_tidy: bool = strawberry.field(description="The caller may change its people, place and period.")
 
-    @strawberry.field(description="Its first 300 characters.")
+    @strawberry.field
     def excerpt(self) -> str:
         return snippet(self.text)
 

@@ -122,7 +122,7 @@ def _when(record: Record, order: DateOrder | None) -> When:
             "It has no date. Give it one in a `date` field or, in Markdown, in the file's name or a heading.",
             es="No tiene fecha. Ponla en un campo `date` o, en Markdown, en el nombre del archivo o en un título.",
         )
-    when = read_date(written, day_first=order and order == DateOrder.DAY_FIRST)
+    when = read_date(written, day_first=order == DateOrder.DAY_FIRST if order else None)
     if not (word := folded(_text(record, "precision"))):
         return when
     if word not in _PRECISION:

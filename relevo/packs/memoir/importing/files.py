@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from io import FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -46,7 +47,7 @@ def read_path(path: Path, language: Language) -> Reading:
     try:
         if path.is_dir():
             files = sorted(file for file in path.rglob("*") if file.is_file())
-            return _read(((file.relative_to(path).as_posix(), partial(file.open, "rb")) for file in files), language)
+            return _read(((file.relative_to(path).as_posix(), partial(FileIO, file)) for file in files), language)
         with path.open("rb") as file:
             return read_upload(path.name, file, language)
     except (OSError, zlib.error, EOFError) as error:

@@ -9,7 +9,7 @@ import yaml
 from infra.errors import Invalid
 from relevo.documents.header import MAX_HEADER_CHARACTERS, clean
 from relevo.packs.memoir.dates import Precision, readings
-from relevo.packs.memoir.importing.reading import Note, Reading
+from relevo.packs.memoir.importing.reading import NO_TEXT, Note, Reading
 
 _FRONT_MATTER = re.compile(
     r"\s*+---+[ \t]*\n(?=\s*+[\"']?[\w -]+[\"']?:)(.*?)^(?:---+|\.\.\.)[ \t]*$", re.DOTALL | re.M
@@ -33,6 +33,8 @@ def read_markdown(reading: Reading, name: str, text: str) -> None:
     if starts and (not above or _HEADING.fullmatch(above)):
         if above:
             reading.note(_FILE_TITLE, above.lstrip("# "))
+    elif not above and not own["date"]:
+        reading.note(NO_TEXT, name)
     else:
         reading.add(name, _titled(own, above, keeps_title="title" in fields))
     for (start, date, title), (stop, _, _) in zip(starts, [*starts[1:], (len(lines), "", "")], strict=False):

@@ -22,6 +22,8 @@ const ACTIONS = {
   "role.create": ["Role added", "Rol añadido"],
   "role.update": ["Role changed", "Rol modificado"],
   "role.delete": ["Role deleted", "Rol eliminado"],
+  "memoir.consent": ["Agreed to a provider for memoirs", "Proveedor aceptado para las memorias"],
+  "memoir.withdraw": ["Agreement to a provider withdrawn", "Consentimiento a un proveedor retirado"],
   "pack.enable": ["Pack switched on", "Paquete activado"],
   "pack.disable": ["Pack switched off", "Paquete desactivado"],
   "timeclock.import": ["Clockings imported", "Fichajes importados"],
