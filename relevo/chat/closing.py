@@ -32,4 +32,4 @@ async def closed_end(work: Work, person_id: int, done: dict[str, Any]) -> dict[s
 
 
 async def _notice(work: Work, person_id: int) -> str:
-    return wording.aside(wording.phrase("closed", await language_of(work, person_id)))
+    return wording.aside(wording.phrase("closed", "es" if await language_of(work, person_id) == "es" else "en"))

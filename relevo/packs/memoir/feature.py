@@ -1,7 +1,6 @@
 from relevo.feature import Feature, Pack
 from relevo.identity.actor import Actor, Permission
-from relevo.packs.memoir.assistant.declaration import ASSISTANT, PLANS, TOOLS, quick_actions
-from relevo.packs.memoir.assistant.tidying import PERIOD, readable_periods
+from relevo.packs.memoir.assistant.declaration import ASSISTANT, PLANS, SOURCE_CHECKS, TOOLS, quick_actions
 from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.visibility import BOOK, ENTRY, MEMOIR_USE, readable_books, readable_entries
 from relevo.runtime import Work
@@ -27,7 +26,7 @@ MEMOIR = Feature(
     tools=TOOLS,
     assistants=(ASSISTANT,),
     quick_actions=quick_actions,
-    source_checks={ENTRY: readable_entries, BOOK: readable_books, PERIOD: readable_periods},
+    source_checks={ENTRY: readable_entries, BOOK: readable_books, **SOURCE_CHECKS},
     demo=_demo,
     corpora=(MEMORIES,),
 )

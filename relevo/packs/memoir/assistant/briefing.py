@@ -112,7 +112,7 @@ async def afterword(work: Work, actor: Actor, occasion: Occasion) -> str:
 
 
 async def _profile(reach: Reach) -> dict[str, Any]:
-    details, today = (await get_profile(reach.work, reach.actor)).details, (await reach.life()).today
+    details, today = (await get_profile(reach.work, reach.actor)).details, reach.today
     age = details.birth and age_during(details.birth, today, today)
     return {
         "your_name": details.assistant_name,

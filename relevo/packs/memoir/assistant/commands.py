@@ -68,12 +68,20 @@ _QUESTIONS: dict[str, Callable[[re.Match[str]], Lookup | None]] = {
         "count_in_period", {"question": m[1]}
     ),
     r"(?:qui[eé]n (?:es|era)|who (?:is|was)) (\S+(?: \S+){0,2})": lambda m: _who(m[1]),
-    rf"(?:renombra|rename)(?: a)? (.+?) (?:por|como|a|to|as) (.+?){_AND_ALIAS}": lambda m: Lookup(
+    rf"(?:renombra|rename)(?: a)? (.{{1,200}}?) (?:por|como|a|to|as) (.{{1,200}}?){_AND_ALIAS}": lambda m: Lookup(
         "rename_person", {"person": _name(m[1]), "new_name": _name(m[2])}
     ),
     r"(?:fusiona|combina|merge)(?: a)? (.+?) (?:con|en|y|into|with|and) (.+)": lambda m: Lookup(
         "merge_persons", {"persons": [_name(m[1])], "into": _name(m[2])}
     ),
+    r"(?:anota|apunta|write down):?(?: que| that)? (.+)": lambda m: Lookup(
+        "create_entry", {"text": m[1][0].upper() + m[1][1:]}
+    ),
+    r"qui[eé]n(?:es)? (?:aparecen?|salen?) m[aá]s|who appears most": lambda _: _who(""),
+    r"(?:hay )?(?:personas )?(?:repetid|duplicad)[oa]s|is anyone listed twice|duplicates": lambda _: Lookup(
+        "list_persons", {"duplicates_only": True}
+    ),
+    r"d[oó]nde he estado|where have i been": lambda _: Lookup("list_places", {}),
     # With nothing to go on, the tool says how to write it.
     r"/edita?\b.*": lambda _: Lookup("edit_entry", {}),
     r"(?:cambia|corrige|sustituye|change|replace) (.+)": lambda m: _replacement(m[1]),

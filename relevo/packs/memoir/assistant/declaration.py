@@ -13,6 +13,7 @@ from relevo.usage.rules import Limits
 
 PLANS = {"Memoir 20": Limits(per_day=20), "Memoir 200": Limits(per_day=200), "Memoir 500": Limits(per_day=500)}
 TOOLS = (*finding.TOOLS, *listing.TOOLS, *writing.TOOLS, *tidying.TOOLS)
+SOURCE_CHECKS = {tidying.PERIOD: tidying.readable_periods, finding.PROFILE: finding.readable_profiles}
 
 ASSISTANT = Assistant(
     name="memoir",

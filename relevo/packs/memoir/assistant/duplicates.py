@@ -71,10 +71,11 @@ def likely_duplicates(people: Sequence[Named], together: Collection[frozenset[st
 
 
 def _is_longer(longer: Sequence[str], name: Sequence[str]) -> bool:
-    """ "Lola P." is in "Lola Pérez". "Lola" is not in "la madre de Lola" or "Lola's mother"."""
-    initialled = len(name) > 1 and len(name[-1]) == 1
-    kept = [*longer[: len(name) - 1], *(word[: 1 if initialled else None] for word in longer[len(name) - 1 :][:1])]
-    return longer != name and kept == list(name) and not {"s", "jr", "hijo", "junior"} & set(longer[len(name) :])
+    """The name "Lola P." is in "Lola Pérez". "Lola" is not in "la madre de Lola" or "Lola's mother"."""
+    start, rest = list(longer[: len(name)]), set(longer[len(name) :])
+    if len(name) > 1 and len(name[-1]) == 1 and name[-1].isalpha():
+        start[-1] = start[-1][0]
+    return longer != name and start == list(name) and rest.isdisjoint({"s", "jr", "hijo", "junior"})
 
 
 def _sounds(name: str) -> set[str]:

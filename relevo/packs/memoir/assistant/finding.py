@@ -1,12 +1,14 @@
 """The tools that read entries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pydantic import Field
 from sqlalchemy import select
 
 from infra.errors import Invalid
+from infra.text import words_of
 from relevo.chat.wording import literal
+from relevo.identity.actor import Actor
 from relevo.identity.tables import Person
 from relevo.packs.memoir import searching
 from relevo.packs.memoir.assistant.ages import age_during, no_birth_date
@@ -19,12 +21,19 @@ from relevo.packs.memoir.content import when_of
 from relevo.packs.memoir.dates import read_date
 from relevo.packs.memoir.searching import MAX_RESULTS, RESULTS, Memory
 from relevo.packs.memoir.timeline import Filter, count_entries
-from relevo.packs.memoir.visibility import ENTRY
+from relevo.packs.memoir.visibility import ENTRY, MEMOIR_USE
+from relevo.runtime import Work
 from relevo.tools.tool import Source
 
 PAGE_CHARACTERS = 10_000
 # In direct mode, of those that a question's words found.
 QUOTED = 3
+# A kind of source, and its one id: the profile of whoever reads.
+PROFILE, _OWN = "memoir_profile", "profile"
+
+
+async def readable_profiles(work: Work, actor: Actor, ids: Collection[str]) -> set[str]:
+    return {_OWN} & set(ids) if actor.can(MEMOIR_USE) else set()
 
 
 class Quoted(Sparse):
@@ -69,16 +78,18 @@ async def quoted(reach: Reach, memories: Sequence[Memory]) -> list[Quoted]:
     ]
 
 
-def quotation(reach: Reach, one: Quoted) -> str:
+def quotation(reach: Reach, one: Quoted, age: str = "") -> str:
     day = read_date(one.date).in_words(reach.actor.language)
-    about = dict.fromkeys(filter(None, (day, one.title, one.place, one.by and reach.say("by ", "de ") + one.by)))
+    about = dict.fromkeys(filter(None, (day, age, one.title, one.place, one.by and reach.say("by ", "de ") + one.by)))
     return f"**{literal(' · '.join(about))}** [#{one.id}]\n\n> {literal(one.text)}"
 
 
-async def find(reach: Reach, query: str, which: Filter, limit: int) -> list[Quoted]:
+async def find(reach: Reach, query: str, which: Filter, limit: int, *, literally: bool = False) -> list[Quoted]:
+    """`literally` drops what only resembles the query."""
     work, actor, provider = reach.work, reach.actor, reach.provider
     found = await searching.search_memories(work, actor, reach.book_id, query, which, limit, sent_to=provider)
-    return await quoted(reach, found)
+    needed = set(words_of(query) if literally else ())
+    return await quoted(reach, [one for one in found if not needed or needed <= set(words_of(one.entry.text))])
 
 
 def _nothing(reach: Reach) -> str:
@@ -145,6 +156,12 @@ class AgeAt(Arguments):
 class Aged(Found):
     # A range, if the birth or the date is only roughly known.
     age: str = ""
+    # Cited when there is no entry to cite.
+    id: str = ""
+    title: str = ""
+
+    def sources(self) -> Sequence[Source]:
+        return [Source(PROFILE, self.id, self.title)] if self.id else super().sources()
 
 
 async def _age(reach: Reach, asked: AgeAt) -> Aged:
@@ -158,9 +175,11 @@ async def _age(reach: Reach, asked: AgeAt) -> Aged:
     else:
         results, stretch = [], stretch or read_time(asked.date or "today", life)
     age, dates = _age_in_words(reach, life, stretch), stretch.in_words(reach.actor.language)
-    cited = "".join(f" [#{one.id}]" for one in results)
-    summary = reach.say(f"Your age ({dates}): **{age}**.", f"Tu edad ({dates}): **{age}**.") + cited
-    return Aged(dates=dates, age=age, results=results, summary=summary)
+    summary = reach.say(f"Your age ({dates}): **{age}**.", f"Tu edad ({dates}): **{age}**.")
+    if results:
+        return Aged(dates=dates, age=age, results=results, summary=f"{summary} [#{results[0].id}]")
+    title = reach.say("Your profile", "Tu perfil")
+    return Aged(id=_OWN, title=title, dates=dates, age=age, results=[], summary=f"{summary} [#{_OWN}]")
 
 
 async def _age_at_event(reach: Reach, life: Life, question: str) -> Aged:
@@ -169,14 +188,18 @@ async def _age_at_event(reach: Reach, life: Life, question: str) -> Aged:
     results = await find(reach, rest, narrowing.filter, QUOTED)
     if not results:
         return Aged(results=[], summary=_nothing(reach))
-    when = read_date(results[0].date)
-    day, age = when.in_words(reach.actor.language), life.birth and _age_in_words(reach, life, Stretch.of(when))
+    whens = [read_date(one.date) for one in results]
+    ages = [_age_in_words(reach, life, Stretch.of(when)) if life.birth else "" for when in whens]
+    day, age = whens[0].in_words(reach.actor.language), ages[0]
     opening = reach.say(f"The closest entry is dated **{day}**.", f"La entrada más cercana tiene fecha de **{day}**.")
     then = reach.say(f"Your age then: **{age}**.", f"Tu edad entonces: **{age}**.")
-    first, *others = (quotation(reach, one) for one in results)
-    parts = [f"{opening} {then if age else no_birth_date().message(reach.actor.language)}", first]
-    parts += [reach.say("It may also be:", "También puede ser:"), *others] if others else []
-    return Aged(dates=day, age=age or "", results=results, summary="\n\n".join(parts))
+    parts = [
+        f"{opening} {then if age else no_birth_date().message(reach.actor.language)}",
+        quotation(reach, results[0]),
+    ]
+    parts += [reach.say("It may also be:", "También puede ser:")] if results[1:] else []
+    parts += [quotation(reach, one, its_age) for one, its_age in zip(results[1:], ages[1:], strict=True)]
+    return Aged(dates=day, age=age, results=results, summary="\n\n".join(parts))
 
 
 def _age_in_words(reach: Reach, life: Life, stretch: Stretch) -> str:

@@ -164,7 +164,7 @@ async def _people(reach: Reach, who: Who) -> Listing:
     if who.name and len(people) <= 1:
         # Someone whom no entry lists may still be named in their text.
         query, which = ("", Filter(person=people[0].name)) if people else (who.name, Filter())
-        results = await find(reach, query, which, QUOTED)
+        results = await find(reach, query, which, QUOTED, literally=True)
         parts += [quotation(reach, one) for one in results]
     for name, into in ((literal(one.name), literal(one.into)) for one in duplicates):
         parts.append(
@@ -211,7 +211,7 @@ async def _switch(reach: Reach, switch: Switch) -> Switched:
     book = await book_named(reach.work, reach.actor, switch.book.removeprefix("book:"))
     if book is None and folded(switch.book) not in (ALL, "todos"):
         raise no_book()
-    scope = scope_of(book and book.id)
+    scope = scope_of(book.id if book else None)
     of_turn = select(Turn.conversation_id).where(Turn.id == reach.turn_id, Turn.person_id == reach.actor.id)
     await reach.work.db.execute(update(Conversation).where(Conversation.id.in_(of_turn)).values(scope=scope))
     title = book.title if book else reach.say("all your books", "todos tus libros")

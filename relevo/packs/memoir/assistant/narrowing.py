@@ -47,7 +47,7 @@ def telling_words(text: str) -> str:
 
 
 async def narrow(reach: Reach, given: Filters, question: str = "") -> tuple[Narrowing, str]:
-    """Also returns the question without its time. Names are settled here, among what is in reach."""
+    """Also returns what is left of the question. Names are settled here, among what is in reach."""
     stretches = []
     if given.when or given.since or given.until or question:
         life = await reach.life()
@@ -72,5 +72,11 @@ async def narrow(reach: Reach, given: Filters, question: str = "") -> tuple[Narr
         # Several who share a first name are all meant.
         many = len(called(await reach.people(), given.person)) > 1
         which = replace(which, person=given.person if many else (await reach.person(given.person)).name)
+    if (words := telling_words(question)) and len(words.split()) < len(question.split()):
+        # "Las entradas en Logroño" asks for a list. A bare name is searched for, which also finds it in the text.
+        if name := next((one.name for one in await reach.people() if telling_words(one.name) == words), None):
+            which, question = replace(which, person=name), ""
+        elif any(telling_words(one.name.partition(",")[0]) == words for one in await reach.places()):
+            which, question = replace(which, place=words), ""
     shown = Stretch(since, until) if stretches or not named else named
     return Narrowing(which, shown.in_words(reach.actor.language)), question

@@ -81,8 +81,11 @@ def memoir_change(
     async def run(context: ToolContext, arguments: In) -> Proposal:
         reach = Reach.of(context)
         arguments = await settle(reach, arguments)
-        proposed = Proposal.model_validate(await tool.run(context, arguments), from_attributes=True)
+        # First, so that an error tells of nothing beyond the reach. Its locks are given back before the next are taken.
+        trial = await reach.work.db.begin_nested()
         previewed = await preview(reach, arguments)
+        await trial.rollback()
+        proposed = Proposal.model_validate(await tool.run(context, arguments), from_attributes=True)
         ids = uuids([subject.id for subject in previewed.subjects if subject.kind == ENTRY])
         await note_entries(reach, await _entries(reach, ids))
         told = previewed.model_copy(update={"differences": previewed.differences[:LINES_TOLD]})

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from sqlalchemy import delete, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import distinct_on, insert
 
 from infra.text import folded, words_of
 from relevo.chat.assistant import Occasion
@@ -42,7 +42,7 @@ async def note_names(reach: Reach, names: Collection[str]) -> None:
         select(Entry.id, own, Entry.people, Entry.place, Period.name)
         .outerjoin(Period, (Period.id == Entry.period_id) & (Period.author_id != reach.actor.id))
         .where(*await reach.conditions())
-        .distinct(own, Entry.people, Entry.place, Entry.period_id)
+        .ext(distinct_on(own, Entry.people, Entry.place, Entry.period_id))
         .order_by(own, Entry.people, Entry.place, Entry.period_id, Entry.id)
     )
     holders: dict[str, str | None] = {}

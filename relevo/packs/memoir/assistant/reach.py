@@ -67,6 +67,10 @@ class Reach:
     def only(self) -> list[ColumnElement[bool]]:
         return [may_go_to(self.provider)] if self.provider else []
 
+    @property
+    def today(self) -> date:
+        return local_day(datetime.now(UTC), self.actor.time_zone)
+
     def say(self, en: str, es: str) -> str:
         return es if self.actor.language == "es" else en
 
@@ -119,8 +123,7 @@ class Reach:
             *((p.name, Stretch(p.first_day or date.min, p.last_day or date.max, p.id)) for p in periods),
             *((one.label, Stretch.of(one.when)) for one in details.key_dates),
         ]
-        zone = self.actor.time_zone
-        return Life(local_day(datetime.now(UTC), zone), details.birth, landmarks, zone.startswith(_SOUTHERN_ZONES))
+        return Life(self.today, details.birth, landmarks, self.actor.time_zone.startswith(_SOUTHERN_ZONES))
 
 
 def several(name: str, choices: Sequence[str]) -> Conflict:

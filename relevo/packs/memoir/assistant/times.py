@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 from uuid import UUID
 
 from dateutil.easter import easter
@@ -14,7 +15,7 @@ from infra.errors import Invalid, Language
 from infra.text import folded, words_of
 from relevo.guard.lexicon import NUMBERS
 from relevo.packs.memoir.assistant.ages import days_aged, no_birth_date
-from relevo.packs.memoir.dates import Precision, When, read_date, readings
+from relevo.packs.memoir.dates import MONTHS, Precision, When, read_date, readings
 
 LONGEST_PHRASE = 12
 WORDS_READ = 100
@@ -72,8 +73,9 @@ def find_time(question: str, life: Life) -> tuple[Stretch | None, str]:
         for start in range(len(plain) - length + 1):
             phrase = " ".join(filter(None, plain[start : start + length]))
             following = "".join(plain[start + length : start + length + 1])
-            counts = phrase[-1:].isdigit() and _COUNTED.fullmatch(following)
-            if _ANNOUNCED.match(phrase) and not counts and (found := _read(phrase, life)):
+            if not _ANNOUNCED.match(phrase) or _counts_something(phrase, words[start + length - 1], following):
+                continue
+            if found := _read(phrase, life):
                 return found, " ".join(words[:start] + words[start + length :])
     return None, question
 
@@ -111,16 +113,29 @@ _AGED = r"cuando (?:yo )?tenia|a los|a la edad de|when i was|at (?:the )?age(?: 
 # In a question, a bare name or small number is seldom a time: "Berlin", "route 66".
 _ANNOUNCED = re.compile(
     r"(?:en|durante|hacia|alla|in|during|on|around|back|entre|between|desde|hasta|since|until|antes|despues|tras"
-    rf"|before|after|hace|este|esta|this|last|cuando|when|{_AGED}|{_YEARLY}|{'|'.join([*_THIRDS, *_DAYS_AGO])})\b"
-    r"|.*(?:\b(?:1[5-9]|20)\d\d|'\d\d|\b\d0s|\banos\b|\bago\b|\bpasad|\d/\d|\w del \d\d)|los \d0$|at (?:the|my)\b"
+    rf"|before|after|hace|este|esta|this|last|con|del|{_AGED}|{_YEARLY}|{'|'.join([*_THIRDS, *_DAYS_AGO])})\b"
+    r"|(?:at (?:the|my)|(?:el )?(?:ano|dia) de|(?:de )?los anos)\b|(?:de )?los \d0$|de los .* anos$"
+    r"|.*(?:\b(?:1[5-9]|20)\d\d|'\d\d|\b\d0s|\bago\b|\bpasad|\d/\d|\w del \d\d)"
 )
 _COUNTED = re.compile(
     r"euros?|pesetas|dolares|dollars|pounds|km|kilom\w+|met(?:ro|re|er)s|min\w*|horas|hours|dias|days"
 )
+# Such a number counts whatever follows it, as in "cuando tenía 2 perros", unless that word links clauses.
+_MAY_COUNT = re.compile(rf"(?:{_AGED}|(?:\w+ )?(?:del?|el|los|en|in|on|around|before|after)|hasta|desde) \d{{1,3}}")
+_LINKING = re.compile(r"|y|o|con|en|por|que|donde|cuando|me|and|or|with|in|at|what|where|when|who|i")
 
 
+def _counts_something(phrase: str, last: str, following: str) -> bool:
+    if not last[-1:].isalnum():
+        return False
+    if _MAY_COUNT.fullmatch(_in_digits(phrase)) and not re.match("|".join([_YEARLY, *MONTHS["es"]]), phrase):
+        return not _LINKING.fullmatch(following)
+    return phrase[-1:].isdigit() and bool(_COUNTED.fullmatch(following))
+
+
+@lru_cache(maxsize=4_096)
 def _plain(text: str) -> str:
-    """Folded, without punctuation, and with numbers in digits."""
+    """Folded, and without punctuation."""
     text = folded(re.sub("[’‘´`]", "'", text).replace("–", "-"))
     text = re.sub(r"(?<=[a-z])-|-(?=[a-z])|(?<!\d)[./]|[./](?!\d)|[^\w'./ -]", " ", text)
     text = re.sub(r"(?<=0)'s\b", "s", text)
@@ -281,7 +296,7 @@ def _part(text: str, life: Life) -> Stretch | None:
         return Stretch(whole.since + days * third // 3 * _DAY, whole.until - days * (2 - third) // 3 * _DAY)
     if match := re.fullmatch(rf"(?:(ano|year)|dia|day) (?:del?|of) (?:(?:{_ARTICLE}) )?(.+)", text):
         day = _landmark(match[2], life)
-        return (day and match[1] and Stretch(date(day.since.year, 1, 1), date(day.until.year, 12, 31))) or day
+        return Stretch(date(day.since.year, 1, 1), date(day.until.year, 12, 31)) if day and match[1] else day
     return None
 
 
@@ -304,5 +319,6 @@ def _landmark(text: str, life: Life) -> Stretch | None:
     return _joined([stretch for name, stretch in life.landmarks if _plain(name) in begun])
 
 
-def _telling(name: str) -> list[str]:
-    return [word for word in words_of(name) if not re.fullmatch(f"{_ARTICLE}|del?|of", word)]
+@lru_cache(maxsize=4_096)
+def _telling(name: str) -> tuple[str, ...]:
+    return tuple(word for word in words_of(name) if not re.fullmatch(f"{_ARTICLE}|del?|of", word))

@@ -25,7 +25,7 @@ from relevo.packs.memoir.assistant.proposals import (
 )
 from relevo.packs.memoir.assistant.reach import Reach, several
 from relevo.packs.memoir.assistant.shapes import Absent, Arguments, Line
-from relevo.packs.memoir.assistant.times import read_time
+from relevo.packs.memoir.assistant.times import Stretch, find_time, read_time
 from relevo.packs.memoir.books import book_named, list_books, lock_book, no_book
 from relevo.packs.memoir.content import Content, mentioning
 from relevo.packs.memoir.dates import Precision, When, read_date
@@ -39,15 +39,14 @@ _LEVELS = "private: the author; intimate: also coauthors; circle, public: also r
 _BOOK = "Its title, if the scope has several"
 
 
-async def _exact_date(reach: Reach, phrase: str) -> str:
+def _holding(stretch: Stretch) -> str:
     """The day, month or year that holds it."""
-    stretch = read_time(phrase, await reach.life())
     for precision in Precision:
         if (when := When(stretch.since, precision)).last_day >= stretch.until:
             return str(when)
     raise Invalid(
-        f"An entry has a day, a month or a year, and “{phrase}” is not within one year. Choose one.",
-        es=f"Una entrada tiene un día, un mes o un año, y «{phrase}» no cabe en un solo año. Elige uno.",
+        "An entry has a day, a month or a year, and that time is not within one year. Say which year.",
+        es="Una entrada tiene un día, un mes o un año, y esa época no cabe en un solo año. Indica cuál.",
     )
 
 
@@ -89,8 +88,8 @@ async def _settle_edit(reach: Reach, edit: Edit) -> Edit:
             es="Indica qué palabras cambiar y por cuáles: /edita «antes» → «después». Puedes poner una fecha delante.",
         )
     entry = await reach.entry(edit.entry_id) if edit.entry_id else await _entry_saying(reach, edit)
-    exact = {"entry_id": str(entry.id), "date": edit.date and await _exact_date(reach, edit.date), "when": ""}
-    return edit.model_copy(update=exact)
+    day = edit.date and _holding(read_time(edit.date, await reach.life()))
+    return edit.model_copy(update={"entry_id": str(entry.id), "date": day, "when": ""})
 
 
 async def _entry_saying(reach: Reach, edit: Edit) -> Entry:
@@ -150,7 +149,7 @@ def _described(content: Content) -> dict[str, Any]:
 
 class NewEntry(Arguments):
     text: str
-    date: Line = Field("today", description="A day, month or year, or as said: 'ayer'")
+    date: Line = Field("", description="A day, month or year, or as said. Otherwise the time in the text, or today")
     title: Line = ""
     place: Line = ""
     people: tuple[Line, ...] = ()
@@ -168,7 +167,9 @@ class Written(BaseModel):
 
 
 async def _settle_entry(reach: Reach, new: NewEntry) -> NewEntry:
-    exact = {"date": await _exact_date(reach, new.date or "today"), "book": await _exact_book(reach, new.book)}
+    life = await reach.life()
+    stretch = read_time(new.date, life) if new.date else find_time(new.text, life)[0] or Stretch(life.today, life.today)
+    exact = {"date": _holding(stretch), "book": await _exact_book(reach, new.book)}
     return new.model_copy(update=exact)
 
 
