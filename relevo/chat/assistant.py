@@ -89,7 +89,16 @@ question, say so.
 of sources: one is added for you.
 - For any other sum, difference, share, average or date that no result states, call `calculate`.
 - Answer briefly, in Markdown, in the language of the question.""",
-    tools=("search", "fetch", "read_pdf", "find_capability", "run_capability", "calculate", "retire_document"),
+    tools=(
+        "search",
+        "fetch",
+        "read_pdf",
+        "find_capability",
+        "run_capability",
+        "calculate",
+        "retire_document",
+        "send_notice",
+    ),
     direct=lambda question: Lookup("search", {"query": question}),
 )
 
