@@ -24,13 +24,14 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Add a CSV or XLSX file of clockings to the record: all of it or nothing, and nothing twice."""
-    from relevo.packs.timeclock.reading import MAX_BYTES
+    from relevo.packs.timeclock.reading import MAX_BYTES, DateOrder
     from relevo.packs.timeclock.record.importing import import_file
 
     if file.is_dir() or not os.access(file, os.R_OK):
         raise NotFound(f"{file} is not a file that can be read. Check the path.")
     with file.open("rb") as opened:
-        content, order = opened.read(MAX_BYTES + 1), date_order.value if date_order else None
+        content = opened.read(MAX_BYTES + 1)
+    order: DateOrder | None = date_order.value if date_order else None
     outcome = with_actor(
         acting_as,
         lambda work, actor: import_file(work, actor, file.name, content, zone=zone, date_order=order, preview=preview),

@@ -1,7 +1,8 @@
 """Tells which employee each person in a file is, adds those who are new, and links their accounts."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import exists, select
@@ -19,6 +20,8 @@ from relevo.runtime import Work
 
 MAX_EMPLOYEES = 50_000
 
+_NATIONAL_ID = re.compile(r"[XYZ]?\d{7,8}[A-Z]")
+
 
 @dataclass
 class Match:
@@ -35,8 +38,43 @@ def _name_key(name: str) -> str:
     return f"{given} {surnames}".strip()
 
 
+def _spelling(name: str) -> str:
+    return _name_key(name.lower().replace("ñ", "n~"))
+
+
+def _name_keys(*lists: Iterable[str]) -> Callable[[str], str]:
+    """An export without accents has Munoz for Muñoz. They are two people only where one list holds both."""
+    apart = set()
+    for names in lists:
+        spellings = Counter(key for key, _ in {(_name_key(name), _spelling(name)) for name in names})
+        apart |= {key for key, count in spellings.items() if count > 1}
+    return lambda name: _spelling(name) if _name_key(name) in apart else _name_key(name)
+
+
+def _code_key(code: str | None) -> str:
+    """A spreadsheet drops leading zeros."""
+    return _national_id(code) or folded(code or "").lstrip("0") or code or ""
+
+
+def _national_id(code: str | None) -> str | None:
+    """A DNI or NIE. It is kept apart from staff numbers, which colleagues and models are shown."""
+    plain = re.sub(r"[ .-]", "", code or "").upper()
+    return plain.zfill(9) if _NATIONAL_ID.fullmatch(plain) else None
+
+
+def _code_field(named: reading.Employee) -> str:
+    return "tax_id" if _national_id(named.code) else "code"
+
+
 def _email_of(named: reading.Employee) -> str | None:
-    return email if is_email(email := plain_email(named.email or "")) else None
+    return email if is_email(email := plain_email(named.email or named.name)) else None
+
+
+def _name_for(named: reading.Employee) -> str:
+    """Names reach a model and addresses must not, so `ana.ruiz@example.com` is called Ana Ruiz."""
+    if "@" not in named.name:
+        return checked_name(named.name)
+    return checked_name(" ".join(words_of(named.name.partition("@")[0])).title() or "?")
 
 
 async def match_staff(
@@ -47,21 +85,22 @@ async def match_staff(
     own = select(Employee, Person.email).outerjoin(Person).where(Employee.organisation_id == organisation_id)
     emails = {employee: email or employee.email for employee, email in await work.db.execute(own)}
     sure = _by_code_or_email(people, emails)
+    key_of = _name_keys((named.name for named in people), (employee.name for employee in emails))
     by_name = defaultdict(list)
     for employee in emails.keys() - set(sure):
-        by_name[_name_key(employee.name)].append(employee)
-    doubtful = Counter(_name_key(named.name) for named, found in zip(people, sure, strict=True) if not found)
+        by_name[key_of(employee.name)].append(employee)
+    claims = Counter(key_of(named.name) for named, found in zip(people, sure, strict=True) if not found)
     centre, matches = await only_centre(work, organisation_id), []
     for named, found in zip(people, sure, strict=True):
-        if namesakes := [] if found else by_name[_name_key(named.name)]:
-            found = _namesake(named, namesakes, doubtful[_name_key(named.name)], emails[namesakes[0]])
+        key = key_of(named.name)
+        found = found or _namesake(named, by_name[key], claims[key], emails)
         employee = found or Employee(
             organisation_id=organisation_id,
-            name=checked_name(named.name),
-            plain_name=folded(named.name),
+            name=_name_for(named),
             centre_id=centre.id if centre else None,
         )
-        employee.code, employee.born_on = employee.code or named.code, employee.born_on or named.birth_date
+        employee.born_on, field = employee.born_on or named.birth_date, _code_field(named)
+        setattr(employee, field, getattr(employee, field) or _national_id(named.code) or named.code)
         matches.append(Match(named, employee, is_new=not found))
     newcomers = [match.employee for match in matches if match.is_new]
     if len(emails) + len(newcomers) > MAX_EMPLOYEES:
@@ -71,44 +110,55 @@ async def match_staff(
         )
     unlinked = [match for match in matches if not match.employee.person_id and (relink or match.is_new)]
     await _link(work, organisation_id, unlinked, [*emails, *newcomers])
+    for employee in newcomers:
+        employee.plain_name = folded(employee.name)
     work.db.add_all(newcomers)
     await work.db.flush()
     return matches
 
 
 def _by_code_or_email(people: Sequence[reading.Employee], emails: dict[Employee, str | None]) -> list[Employee | None]:
-    by_code = {folded(employee.code): employee for employee in emails if employee.code}
+    by_code = {_code_key(code): each for each in emails for code in (_national_id(each.tax_id), each.code) if code}
     by_email = {email: employee for employee, email in emails.items() if email}
     found = []
     for named in people:
-        coded, addressed = by_code.get(folded(named.code or "")), by_email.get(_email_of(named) or "")
+        coded, addressed = by_code.get(_code_key(named.code)), by_email.get(_email_of(named) or "")
         # Two clocks may each have a number 7.
         has_name = named.name not in (named.code, named.email)
-        stranger = coded and has_name and coded.name != coded.code and not _share_a_word(coded.name, named.name)
+        stranger = (
+            coded and has_name and _code_key(coded.name) != _code_key(named.code) and not _alike(coded.name, named.name)
+        )
         if coded and (addressed is not coded if addressed else stranger):
             raise Invalid(
-                f"Row {named.row}: number {coded.code} is {coded.name}'s here, not {named.name}'s. Mend one of them.",
-                es=f"Fila {named.row}: aquí el número {coded.code} es de {coded.name}, no de {named.name}. Corrígelo.",
+                f"Row {named.row}: number {named.code} is {coded.name}'s here, not {named.name}'s. Mend one of them.",
+                es=f"Fila {named.row}: aquí el número {named.code} es de {coded.name}, no de {named.name}. Corrígelo.",
             )
         found.append(coded or addressed)
     return found
 
 
-def _share_a_word(one: str, other: str) -> bool:
-    return bool(set(words_of(one)) & set(words_of(other)))
+def _alike(one: str, other: str) -> bool:
+    """One may be the other shortened. A given name or a surname in common is not enough."""
+    shorter, longer = sorted((set(words_of(one)), set(words_of(other))), key=len)
+    return shorter <= longer
 
 
-def _namesake(named: reading.Employee, namesakes: Sequence[Employee], claims: int, email: str | None) -> Employee:
+def _namesake(
+    named: reading.Employee, namesakes: Sequence[Employee], claims: int, emails: Mapping[Employee, str | None]
+) -> Employee | None:
     """Clockings given to the wrong person can't be taken back, so any doubt refuses the file."""
-    differs = (named.code and namesakes[0].code) or (_email_of(named) and email)
-    if len(namesakes) > 1 or claims > 1 or differs:
-        raise Invalid(
-            f"Row {named.row}: it is not clear which {named.name} this is. "
-            "Give each the same staff number or email in the file and under Staff.",
-            es=f"Fila {named.row}: no está claro qué {named.name} es. "
-            "Pon a cada cual el mismo número o correo en el archivo y en Plantilla.",
-        )
-    return namesakes[0]
+    if not namesakes and (claims == 1 or named.code or named.email):
+        return None
+    if len(namesakes) == claims == 1:
+        employee = namesakes[0]
+        if not (named.code and getattr(employee, _code_field(named))) and not (_email_of(named) and emails[employee]):
+            return employee
+    raise Invalid(
+        f"Row {named.row}: it is not clear which {named.name} this is. "
+        "Give each a staff number, email or name of their own, the same in the file and under Staff.",
+        es=f"Fila {named.row}: no está claro qué {named.name} es. "
+        "Pon a cada cual un número, correo o nombre propio, el mismo en el archivo y en Plantilla.",
+    )
 
 
 async def _link(work: Work, organisation_id: int, matches: Sequence[Match], staff: Sequence[Employee]) -> None:
@@ -135,6 +185,7 @@ async def _link(work: Work, organisation_id: int, matches: Sequence[Match], staf
         )
         if account and account.id not in taken:
             employee.person_id, match.linked = account.id, account.email
+            employee.name = account.name if match.is_new and "@" in match.named.name else employee.name
             taken.add(account.id)
         elif not account and email not in awaited:
             employee.email = email

@@ -107,7 +107,7 @@ async def _checked(work: Work, actor: Actor, employee: Employee, details: Employ
         raise Conflict("Another employee already has that email.", es="Otro empleado ya tiene ese correo.")
     return {
         "name": checked_name(details.name),
-        "code": optional_text(details.code, 60),
+        "code": optional_text(details.code),
         "tax_id": optional_text((details.tax_id or "").upper(), 30),
         "born_on": details.born_on,
         "left_on": details.left_on,

@@ -1,4 +1,4 @@
-import { Checkbox, NativeSelect, NumberInput, Text, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, Text, TextInput } from "@mantine/core";
 import { ScrollText } from "lucide-react";
 import { request } from "@/api/graphql";
 import { usePages, useQuery } from "@/api/hooks";
@@ -15,7 +15,7 @@ import {
   SaveAgreementMutation,
   StatuteQuery,
 } from "./api.gen";
-import { AddButton, Lead, namedOptions, Pair, useRows } from "./parts";
+import { AddButton, DecimalInput, Lead, namedOptions, numberOf, Pair, useRows } from "./parts";
 import { useWords } from "./words";
 
 const IN_MINUTES = ["break_seconds", "splitting_gap_seconds", "tolerance_seconds"];
@@ -66,8 +66,8 @@ function AgreementDialog({ agreement, centres, onClose }: Props) {
   const t = useWords();
   const format = useFormat();
   const statute = useQuery(StatuteQuery, {});
-  const own: Record<string, number | string> = Object.fromEntries(
-    agreement?.limits.map((limit) => [limit.name, inUnits(limit)]) ?? [],
+  const own: Record<string, string> = Object.fromEntries(
+    agreement?.limits.map((limit) => [limit.name, `${inUnits(limit)}`]) ?? [],
   );
   const initial = {
     name: agreement?.name ?? "",
@@ -85,8 +85,8 @@ function AgreementDialog({ agreement, centres, onClose }: Props) {
       onClose={onClose}
       save={({ own, centreId, ...rest }) => {
         const limits = Object.entries(own)
-          .filter(([, typed]) => typed !== "")
-          .map(([name, typed]) => ({ name, value: Math.round(Number(typed) * unitOf(name).size) }));
+          .filter(([, typed]) => typed.trim())
+          .map(([name, typed]) => ({ name, value: Math.round((numberOf(typed) ?? 0) * unitOf(name).size) }));
         const details = { ...rest, limits, centreId: centreId || null };
         return request(SaveAgreementMutation, { id: agreement?.id, agreement: details });
       }}
@@ -105,13 +105,14 @@ function AgreementDialog({ agreement, centres, onClose }: Props) {
             {({ timeclockStatute }) => (
               <Pair>
                 {timeclockStatute.map((limit) => (
-                  <NumberInput
+                  <DecimalInput
                     key={limit.name}
                     label={`${limit.label} (${unitOf(limit.name).sign})`}
                     placeholder={format.number(inUnits(limit))}
-                    decimalScale={2}
                     value={form.values.own[limit.name] ?? ""}
-                    onChange={(typed) => form.setFieldValue("own", (own) => ({ ...own, [limit.name]: typed }))}
+                    onChange={({ currentTarget: { value: typed } }) =>
+                      form.setFieldValue("own", (own) => ({ ...own, [limit.name]: typed }))
+                    }
                   />
                 ))}
               </Pair>

@@ -1,4 +1,4 @@
-import { Button, Fieldset, Group, NumberInput, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Fieldset, Group, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { Building2, LocateFixed, X } from "lucide-react";
 import { request } from "@/api/graphql";
@@ -21,7 +21,7 @@ import {
   SaveCentreMutation,
   SaveCompanyMutation,
 } from "./api.gen";
-import { AddButton, Lead, Pair, useRows, ZoneSelect } from "./parts";
+import { AddButton, DecimalInput, Lead, numberOf, Pair, useRows, ZoneSelect } from "./parts";
 import { useWords } from "./words";
 
 export default function Centres() {
@@ -73,18 +73,15 @@ function CompanyForm({ company }: { company: CompanyQuery["timeclockCompany"] })
   );
 }
 
-type Typed = number | string;
-const numberOf = (typed: Typed) => (typed === "" ? null : Number(typed));
-
 function CentreDialog({ centre, onClose }: { centre?: CentreFragment; onClose: () => void }) {
   const t = useWords();
   const common = useCommon();
   const initial = {
     name: centre?.name ?? "",
     timeZone: centre?.timeZone ?? "Europe/Madrid",
-    latitude: (centre?.latitude ?? "") as Typed,
-    longitude: (centre?.longitude ?? "") as Typed,
-    radius: (centre?.radiusMetres ?? "") as Typed,
+    latitude: `${centre?.latitude ?? ""}`,
+    longitude: `${centre?.longitude ?? ""}`,
+    radius: `${centre?.radiusMetres ?? ""}`,
     holidays: (centre?.holidays ?? []).toReversed().map((holiday, key) => ({ ...holiday, key })),
   };
   return (
@@ -110,9 +107,9 @@ function CentreDialog({ centre, onClose }: { centre?: CentreFragment; onClose: (
               {t.geofenceHint}
             </Text>
             <SimpleGrid cols={{ base: 1, xs: 3 }}>
-              <NumberInput label={t.latitude} decimalScale={6} {...form.getInputProps("latitude")} />
-              <NumberInput label={t.longitude} decimalScale={6} {...form.getInputProps("longitude")} />
-              <NumberInput label={t.radius} allowDecimal={false} {...form.getInputProps("radius")} />
+              <DecimalInput label={t.latitude} {...form.getInputProps("latitude")} />
+              <DecimalInput label={t.longitude} {...form.getInputProps("longitude")} />
+              <TextInput inputMode="numeric" pattern="\d+" label={t.radius} {...form.getInputProps("radius")} />
             </SimpleGrid>
             <Button
               mt="sm"
@@ -121,7 +118,11 @@ function CentreDialog({ centre, onClose }: { centre?: CentreFragment; onClose: (
               onClick={() =>
                 navigator.geolocation.getCurrentPosition(
                   ({ coords: { latitude, longitude } }) =>
-                    form.setValues(({ radius }) => ({ latitude, longitude, radius: radius || 200 })),
+                    form.setValues(({ radius }) => ({
+                      latitude: latitude.toFixed(6),
+                      longitude: longitude.toFixed(6),
+                      radius: radius || "200",
+                    })),
                   () => notifyError(new Error(t.noPosition)),
                 )
               }

@@ -1,4 +1,4 @@
-import { Badge, Checkbox, Group, NativeSelect, NumberInput, TextInput } from "@mantine/core";
+import { Badge, Checkbox, Group, NumberInput, TextInput } from "@mantine/core";
 import { FileSignature } from "lucide-react";
 import { request } from "@/api/graphql";
 import { usePages } from "@/api/hooks";
@@ -9,7 +9,7 @@ import { Empty } from "@/ui/states";
 import { EditDialog } from "../EditDialog";
 import { duration } from "../time";
 import { type ContractFragment, ContractsQuery, DeleteContractMutation, SaveContractMutation } from "./api.gen";
-import { AddButton, optionsOf, Pair, useRows, useSpan, WeekFields } from "./parts";
+import { AddButton, DecimalInput, numberOf, Pair, useRows, useSpan, WeekFields } from "./parts";
 import { useWords } from "./words";
 
 export function Contracts({ employeeId }: { employeeId: string }) {
@@ -58,12 +58,12 @@ function ContractDialog({ employeeId, contract, onClose }: Props) {
   const initial = {
     firstDay: contract?.firstDay ?? "",
     lastDay: contract?.lastDay ?? "",
-    hours: Math.round(((contract?.weeklyMinutes ?? 2400) / 60) * 100) / 100,
+    hours: `${Math.round(((contract?.weeklyMinutes ?? 2400) / 60) * 100) / 100}`,
     week: contract?.week ?? t.weekdays.map(() => ""),
     partTime: contract?.partTime ?? false,
     permanent: contract?.permanent ?? true,
     paidPauses: contract?.paidPauses ?? false,
-    night: `${contract?.nightWorker ?? null}`,
+    nightWorker: contract?.nightWorker ?? false,
     percent: contract?.complementaryPercent ?? 0,
   };
   return (
@@ -72,11 +72,10 @@ function ContractDialog({ employeeId, contract, onClose }: Props) {
       size="lg"
       initial={initial}
       onClose={onClose}
-      save={({ hours, lastDay, night, percent, ...rest }) => {
+      save={({ hours, lastDay, percent, ...rest }) => {
         const worked = {
           lastDay: lastDay || null,
-          weeklyMinutes: Math.round(hours * 60),
-          nightWorker: JSON.parse(night),
+          weeklyMinutes: Math.round((numberOf(hours) ?? 0) * 60),
           complementaryPercent: rest.partTime ? Number(percent) : 0,
         };
         return request(SaveContractMutation, { id: contract?.id, employeeId, contract: { ...rest, ...worked } });
@@ -87,11 +86,10 @@ function ContractDialog({ employeeId, contract, onClose }: Props) {
           <Pair>
             <TextInput type="date" label={t.firstDay} required data-autofocus {...form.getInputProps("firstDay")} />
             <TextInput type="date" label={t.lastDay} {...form.getInputProps("lastDay")} />
-            <NumberInput label={t.weeklyHours} required decimalScale={2} {...form.getInputProps("hours")} />
-            <NativeSelect label={t.nightWorker} data={optionsOf(t.nightChoices)} {...form.getInputProps("night")} />
+            <DecimalInput label={t.weeklyHours} required {...form.getInputProps("hours")} />
           </Pair>
           <Group>
-            {(["partTime", "permanent", "paidPauses"] as const).map((name) => (
+            {(["partTime", "permanent", "paidPauses", "nightWorker"] as const).map((name) => (
               <Checkbox key={name} label={t[name]} {...form.getInputProps(name, { type: "checkbox" })} />
             ))}
           </Group>

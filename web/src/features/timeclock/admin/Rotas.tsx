@@ -82,7 +82,12 @@ export default function Rotas() {
 
 function Day({ hours, fromRota, off }: RotaFragment["days"][number]) {
   const t = useWords();
-  if (off) return <Badge color={off === "leave" ? "blue" : "gray"}>{off === "leave" ? t.onLeave : t.holiday}</Badge>;
+  if (off)
+    return (
+      <Badge miw="max-content" px={6} color={off === "leave" ? "blue" : "gray"}>
+        {off === "leave" ? t.onLeave : t.holiday}
+      </Badge>
+    );
   return (hours?.match(/\d\d:\d\d-\d\d:\d\d/g) ?? [fromRota ? t.dayOff : "–"]).map((stretch) => (
     <Text key={stretch} size="xs" textWrap="nowrap" {...(fromRota && { fw: 700, c: "var(--accent)" })}>
       {stretch}

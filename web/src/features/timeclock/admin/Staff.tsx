@@ -54,7 +54,7 @@ export default function Staff() {
             cell: ({ placement, email }) =>
               placement.accountEmail ?? (
                 <Text size="sm" c="dimmed">
-                  {email ? t.awaits(email) : t.none}
+                  {email ? t.awaits(email) : "–"}
                 </Text>
               ),
           },

@@ -1,10 +1,20 @@
-import { Button, Group, NativeSelect, type NativeSelectProps, SimpleGrid, Text, TextInput } from "@mantine/core";
+import {
+  Button,
+  Group,
+  NativeSelect,
+  type NativeSelectProps,
+  SimpleGrid,
+  Text,
+  TextInput,
+  type TextInputProps,
+} from "@mantine/core";
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Operation } from "@/api/graphql";
 import { useMutation } from "@/api/hooks";
 import { useCommon } from "@/i18n/common";
 import { useFormat } from "@/i18n/format";
+import { amountOf } from "@/ui/AmountInput";
 import type { MenuAction } from "@/ui/buttons";
 import { confirm } from "@/ui/overlays";
 import { useWords } from "./words";
@@ -65,6 +75,13 @@ export function Pair({ children }: { children: ReactNode }) {
     </SimpleGrid>
   );
 }
+
+/** Takes a decimal point or comma. A NumberInput makes 375 of a pasted 37,5. */
+export function DecimalInput(props: TextInputProps) {
+  return <TextInput pattern=" *-?\d+([.,]\d+)? *" {...props} />;
+}
+
+export const numberOf = (typed: string) => (typed.trim() ? Number(amountOf(typed)) : null);
 
 const ZONES = [...new Set(["Europe/Madrid", "Atlantic/Canary", "UTC", ...Intl.supportedValuesOf("timeZone")])];
 

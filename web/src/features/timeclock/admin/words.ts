@@ -39,7 +39,6 @@ export const useWords = messages({
     paidPauses: "Breaks count as work",
     complementary: "Complementary hours agreed in writing (%)",
     nightWorker: "Night worker",
-    nightChoices: { null: "As the record shows", true: "Yes", false: "No" },
     hoursHint: "Write 9-14 16-19 for a split day, 22-6 for a night, or 8-16:30 (30) with a break of 30 minutes.",
     dayOff: "Off",
     copyMonday: "Monday's hours to Friday",
@@ -185,7 +184,6 @@ export const useWords = messages({
     paidPauses: "Las pausas cuentan como trabajo",
     complementary: "Horas complementarias pactadas por escrito (%)",
     nightWorker: "Trabajador nocturno",
-    nightChoices: { null: "Según el registro", true: "Sí", false: "No" },
     hoursHint:
       "Escribe 9-14 16-19 para una jornada partida, 22-6 para una noche u 8-16:30 (30) con 30 minutos de pausa.",
     dayOff: "Libre",
