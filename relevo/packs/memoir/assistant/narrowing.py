@@ -76,7 +76,9 @@ async def narrow(reach: Reach, given: Filters, question: str = "") -> tuple[Narr
         # "Las entradas en Logroño" asks for a list. A bare name is searched for, which also finds it in the text.
         if name := next((one.name for one in await reach.people() if telling_words(one.name) == words), None):
             which, question = replace(which, person=name), ""
-        elif any(telling_words(one.name.partition(",")[0]) == words for one in await reach.places()):
-            which, question = replace(which, place=words), ""
+        else:
+            towns = (one.name.partition(",")[0] for one in await reach.places())
+            if town := next((town for town in towns if telling_words(town) == words), None):
+                which, question = replace(which, place=town), ""
     shown = Stretch(since, until) if stretches or not named else named
     return Narrowing(which, shown.in_words(reach.actor.language)), question
