@@ -1,9 +1,11 @@
 """The Temporal Schedules that must exist when a process starts: the features', and the agents'."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from temporalio.client import ScheduleSpec
 
+from infra.errors import Unavailable
 from infra.temporal import Queue
 from relevo import housekeeping
 from relevo.agents.feature import SCHEDULES
@@ -17,4 +19,6 @@ async def keep_schedules(runtime: Runtime) -> None:
     for workflow, cron in (HOUSEKEEPING | runtime.catalogue.schedules).items():
         spec = ScheduleSpec(cron_expressions=[cron])
         await put_schedule(runtime, workflow.lower(), spec, workflow, Queue.BACKGROUND, note=cron)
-    await housekeeping.expire(runtime, SCHEDULES, datetime.now(UTC))
+    # A process outlasts a database that is down as it starts, and housekeeping does this again.
+    with suppress(Unavailable):
+        await housekeeping.expire(runtime, SCHEDULES, datetime.now(UTC))

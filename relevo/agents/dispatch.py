@@ -23,7 +23,7 @@ from relevo.sqltools.excel import export_result
 from relevo.tools.offer import DOCUMENT_TOOLS
 
 # These give everyone who may read their sources the same result. A pack's tool may answer about its caller.
-_IMPERSONAL = (*DOCUMENT_TOOLS, CALCULATE.name)
+IMPERSONAL = {*DOCUMENT_TOOLS, CALCULATE.name}
 _WITHHELD = Words(
     en="Told only that there is a report: it draws on data that they may not see.",
     es="Solo se le dijo que hay un informe: se basa en datos que no puede ver.",
@@ -52,7 +52,7 @@ class Message:
     # The results that its text may hold, and the one whose rows go in the workbook.
     draws_on: Sequence[Finding]
     table: Finding | None
-    # A model wrote it after a pack had told it about the owner.
+    # Its model had read more than those: what a pack says of the owner, or a tool's error.
     is_personal: bool = False
 
 
@@ -134,7 +134,7 @@ async def _may_read(work: Work, person_id: int, owner: Actor, message: Message) 
             detail = Detail(finding.tool, "", finding.content["id"])
             same = (await (await readers_of(work, owner.organisation_id, detail, owner))(person)).granted
         else:
-            same = finding.tool in _IMPERSONAL and person.can(work.runtime.catalogue.tools[finding.tool].permission)
+            same = finding.tool in IMPERSONAL and person.can(work.runtime.catalogue.tools[finding.tool].permission)
         if not same or await hidden_sources(work, person, finding.result.sources):
             return False
     return not message.is_personal

@@ -21,6 +21,8 @@ _PATH = r"\w[\w-]*(?:\.[\w-]+)*"
 _TODAY = r"(?:today|hoy)(?: ?[+-] ?[0-9]{1,5})?"
 _DAY = r"\d{4}-\d\d-\d\d"
 _PLACEHOLDER = re.compile(rf"\{{\{{? *({_TODAY}|{_PATH}) *\}}\}}?")
+# What a pack's `summary` has that plain text doesn't: citations, bold and escapes.
+_MARKUP = re.compile(r"\\(.)| ?\[#[^\]]*\]|\*\*")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -155,6 +157,8 @@ def paths_in(template: str) -> list[str]:
 def rendered(template: str, values: Values) -> str:
     def fill(placeholder: re.Match[str]) -> str:
         found = values.at(path := placeholder[1])
+        if isinstance(found, str) and values.results and values.result_for(path)[1] == ["summary"]:
+            return _MARKUP.sub(lambda mark: mark[1] or "", found)
         return _listing(found, path, values) if isinstance(found, list) else _line(found)
 
     return _PLACEHOLDER.sub(fill, template)

@@ -14,7 +14,7 @@ from infra.errors import Forbidden, Invalid, RelevoError
 from infra.models.types import ToolCall
 from relevo.agents import expressions, runs
 from relevo.agents.definition import Definition, Step
-from relevo.agents.dispatch import Finding, Message, add_entries, findings_in, last_table, send
+from relevo.agents.dispatch import IMPERSONAL, Finding, Message, add_entries, findings_in, last_table, send
 from relevo.agents.expressions import Values
 from relevo.agents.tables import AgentRun, AgentVersion, RunStatus
 from relevo.agents.timeline import Entry, entries_of
@@ -236,7 +236,7 @@ def _report(runtime: Runtime, state: _State) -> Message | None:
         "\n\n".join(filter(None, [text, sources, lacking])),
         findings,
         table,
-        is_personal=bool(remit.keepers(runtime, state.definition.reach)),
+        is_personal=bool(remit.keepers(runtime, state.definition.reach) or failed.keys() - IMPERSONAL),
     )
 
 

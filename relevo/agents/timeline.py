@@ -97,6 +97,7 @@ def _calls(rounds: Sequence[Round]) -> list[Entry]:
                 arguments = orjson.loads(call.arguments)
             except orjson.JSONDecodeError:
                 arguments = call.arguments
+            listed = content.get("results", content.get("rows"))
             failed = result is not None and not result.ok
             entries.append(
                 Entry(
@@ -106,7 +107,7 @@ def _calls(rounds: Sequence[Round]) -> list[Entry]:
                     ok=result and result.ok,
                     text=content["message"] if failed else content.get("preview", {}).get("title", ""),
                     arguments=arguments,
-                    rows=content.get("row_count", len(content["results"]) if "results" in content else None),
+                    rows=content.get("row_count", len(listed) if isinstance(listed, list) else None),
                 )
             )
     return entries

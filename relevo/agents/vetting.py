@@ -89,6 +89,17 @@ def problems_with(definition: Definition, tools: Mapping[str, Tool[Any, Any]]) -
                 if not any(map(expressions.paths_in, _texts(step.arguments))):
                     valid_arguments(tools[step.call].input, arguments_of(step, tools[step.call], known))
             schemas.append((step.name or step.call, tools[step.call].output_schema))
+    if not (
+        definition.instruction
+        or any(step.notify or (step.call and tools[step.call].only_proposes) for step in definition.steps)
+    ):
+        problems.append(
+            Problem(
+                "steps",
+                "Nobody would ever be told anything. Add a notify step, or an instruction.",
+                "Nunca se avisaría a nadie. Añade un paso notify, o una instrucción.",
+            )
+        )
     return problems
 
 

@@ -130,6 +130,8 @@ def test_a_value_stays_text_and_a_short_list_says_so():
     assert rendered("{{ row_count }} {today-2} {totals.none}\n{ rows }", VALUES) == (
         "30 2027-01-01 —\nCliente · Día\n- Bar {row_count} Pérez · 2027-01-01\n(1 of 30)"
     )
+    summary = Values([("hours", {"summary": "**Ana\\_B**: 7 h [#day-1].\n- One"})], date(2027, 1, 3))
+    assert rendered("{summary}", summary) == "Ana_B: 7 h.\n- One"
 
 
 def read(text):
@@ -153,6 +155,7 @@ def test_a_file_as_people_type_it_gives_the_clean_one():
         ("name: a\nsteps: [{call: search, notify: x}]", "either call, or notify"),
         ("name: a\ninstruction: x\ntools: [serch]", "Did you mean search"),
         ("name: a\nsteps: [{notify: '{results}'}]", "No call comes before"),
+        ("name: a\nsteps: [{call: search, with: {query: x}}]", "Nobody would ever be told"),
         ("name: a\nsteps: [search]", "steps #1, arguments: The arguments are not valid: query"),
         ("name: a\nsteps: [{call: search, with: {query: x}}, {if: result is empty}]", "Did you mean results"),
         ("name: a\nsteps: [{call: search, with: {query: x}}, {notify: '{results.title}'}]", "rows.0.title"),

@@ -4,6 +4,7 @@ import { request } from "@/api/graphql";
 import { useAction, useMutation, useQuery } from "@/api/hooks";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { ErrorNote } from "@/ui/states";
 import { CodeInput } from "../tools/CodeInput";
 import { DraftMutation, ReadFileQuery, WriteFileQuery } from "./api.gen";
 import { type Definition, finished } from "./definition";
@@ -54,6 +55,7 @@ export function YamlDialog({ definition, replace, onClose }: Props) {
   return (
     <Dialog title={t.asYaml} size="lg" onClose={onClose}>
       <Form action={apply} submit={t.apply} onCancel={onClose} onSubmit={() => apply.mutate()}>
+        {typed === undefined && (definition.steps || definition.instruction) && <ErrorNote error={yaml.error} />}
         <CodeInput aria-label="YAML" rows={18} value={text} onChange={setTyped} />
       </Form>
     </Dialog>
