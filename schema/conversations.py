@@ -55,11 +55,17 @@ async def conversation(work: Work, actor: Actor, id: UUID) -> Conversation:
 
 @query(CHAT_USE)
 async def conversations_(
-    work: Work, actor: Actor, search: str = "", archived: bool = False, first: int = 25, after: str | None = None
+    work: Work,
+    actor: Actor,
+    search: str = "",
+    archived: bool = False,
+    assistant: str | None = None,
+    first: int = 25,
+    after: str | None = None,
 ) -> Connection[Conversation]:
     """Yours, the latest first. `search` looks in titles and questions, whatever the case and accents."""
     page = await conversations.list_conversations(
-        work, actor, search=search, archived=archived, first=first, after=after
+        work, actor, search=search, archived=archived, assistant=assistant, first=first, after=after
     )
     return connection(page, Conversation.of)
 

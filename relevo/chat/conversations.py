@@ -7,7 +7,7 @@ from sqlalchemy import Select, delete, func, select
 
 from infra.errors import NotFound
 from infra.signals import announcement
-from infra.text import checked_name, visible, words_of
+from infra.text import checked_name, storable, visible, words_of
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.closing import close
 from relevo.chat.journal import events_topic, stop_topic
@@ -48,13 +48,15 @@ async def get_conversation(work: Work, actor: Actor, conversation_id: UUID, *, l
 
 
 async def list_conversations(
-    work: Work, actor: Actor, *, search: str, archived: bool, first: int, after: str | None
+    work: Work, actor: Actor, *, search: str, archived: bool, assistant: str | None, first: int, after: str | None
 ) -> Page[Conversation]:
     """The latest first. A search finds those whose title or questions have all its words, or parts of words."""
     own = _own(actor).where(
         Conversation.is_archived == archived,
         *(Conversation.words.contains(word) for word in words_of(search)[:MAX_SEARCH_WORDS]),
     )
+    if assistant is not None:
+        own = own.where(Conversation.assistant == storable(assistant))
     return await page_of(work, own, [Conversation.updated_at, Conversation.id], first, after, descending=True)
 
 
