@@ -22,4 +22,4 @@ def summaries(since: SinceOption = None, acting_as: AsOption = None, as_json: Js
 
     first = since.date() if since else None
     started = with_actor(acting_as, lambda work, actor: request_summaries(work, actor, first, datetime.now(UTC)))
-    show({"workflow_id": started}, as_json, "A worker is writing them. They appear under Time clock, Summaries.")
+    show({"workflow_id": started}, as_json, "A worker is writing them. They appear under Time clock, History.")

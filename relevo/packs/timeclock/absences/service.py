@@ -40,7 +40,7 @@ async def patterns_in(work: Work, actor: Actor, scope: Scope) -> list[tuple[Memb
     """The highest first, whatever the scope's period. A look at anyone else's is written to the audit log."""
     if not await patterns_are_on(work, actor.organisation_id):
         raise Forbidden(
-            "Absence patterns are off. Whoever manages the time clock can switch them on, under Patterns.",
+            "Absence patterns are off. Whoever manages the time clock can switch them on, under History.",
             es="Los patrones de ausencia están desactivados. Quien gestiona el control horario puede activarlos.",
         )
     window = replace(scope, first=scope.today - timedelta(WINDOW_DAYS), last=scope.today)

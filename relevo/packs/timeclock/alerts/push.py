@@ -2,10 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 
 from relevo.identity.rights import load_actor
 from relevo.identity.tables import Person
+from relevo.notices.browsers import is_current
 from relevo.notices.service import Channel, Words, notify
 from relevo.notices.tables import Notice, PushSubscription
 from relevo.packs.switching import organisations_with
@@ -29,14 +30,12 @@ async def push_batch(runtime: Runtime, after: int, now: datetime) -> int | None:
     """Serves the employees whose ids follow `after`, and returns the last of them, or None when there are no more."""
     today = now.date()
     async with runtime.work(atomic=False) as work:
-        subscribed = exists().where(
-            PushSubscription.person_id == Person.id, PushSubscription.session_version == Person.session_version
-        )
+        subscribed = select(PushSubscription.person_id).where(is_current()).correlate(None)
         found = await work.db.execute(
             select(Employee.id, Person.id)
             .join(Person)
             .where(Employee.organisation_id.in_(await organisations_with(work, "timeclock")), Employee.id > after)
-            .where(Person.is_active, subscribed, employed_since(today - timedelta(1)))
+            .where(Person.is_active, Person.id.in_(subscribed), employed_since(today - timedelta(1)))
             .order_by(Employee.id)
             .limit(BATCH)
         )

@@ -1,7 +1,7 @@
 """With no model, rules choose the tool for a question in Spanish or English."""
 
 import re
-from itertools import groupby
+from itertools import takewhile
 from typing import Any
 
 from infra.text import folded
@@ -60,20 +60,23 @@ _TOOLS = (
     ("get_clockings", _any(r"fich\w+|entrada|salida|pausas?|clock\w*|breaks?")),
     ("get_hours_summary", _any(r"mi (semana|mes|dia)|my (week|month|day)")),
 )
-_TEAM_NAME = re.compile(r"\bequipo (?:del? )?(?:la |los |las )?(\w+)|(\w+) team\b|\bteam (\w+)")
+_TEAM_NAME = re.compile(r"\bequipo (?:del? )?(?:la |los |las )?(\w{1,60})|\b(\w{1,60}) team\b|\bteam (\w{1,60})")
 # A name that is not capitalised is taken for one only after these.
 _BEFORE_A_NAME = _any(
     r"de|para|sobre|a|lleva|tiene|cumple|trabajo|trabajado|hizo|hecho|ficho|fichado|entro|salio|esta|hoy|ayer|semana|mes"
     r"|of|for|has|did|does|is"
 )
+_BEFORE_A_DATE = _any(
+    r"en|el|del?|desde|hasta|a|al|y|este|pasado|in|on|of|for|since|from|to|until|and|last|this|\d+\w*"
+)
 
 
 def lookup_for(question: str) -> Lookup:
     text = folded(question).replace("’", "'")
-    person, team = _person(question), _team(text)
+    period = period_words(_without_names(question))
+    person, team = _person(question, period), _team(text)
     is_staff = bool(team or _STAFF.search(text)) and not (person and not team)
     about_someone = is_staff or _MINE.search(text) or person
-    period = period_words(question)
     tool = next((tool for tool, words in _TOOLS if words.search(text)), None)
     if is_staff and tool in (None, "get_clockings", "get_team_status") and (tool or _MISSING.search(text)):
         if period in (None, "hoy", "today", "ahora", "now"):
@@ -112,20 +115,33 @@ def _team(text: str) -> str | None:
     return next((name for name in names if not _is_ordinary(name) and not period_words(name)), None)
 
 
-def _person(question: str) -> str | None:
-    """The first run of words that are no part of such questions, where it is capitalised or a name would stand."""
-    period = period_words(question) or ""
+def _without_names(question: str) -> str:
+    """Julio, Domingo and April are people too, unless they stand alone where a date would."""
+
+    def kept(match: re.Match[str]) -> str:
+        before, after = question[: match.start()].split()[-1:], question[match.end() :].split()[:1]
+        beside_a_name = any(word[0].isupper() and word.isalpha() and not _is_ordinary(word) for word in before + after)
+        is_dated = bool(before and _BEFORE_A_DATE.fullmatch(folded(before[0]))) or bool(after and after[0][0].isdigit())
+        has_another = before == ["de"] and period_words(question[match.end() :]) and not after[0].startswith("de")
+        return match[0] if is_dated and not beside_a_name and not has_another else "-"
+
+    return re.sub(r"\b(Julio|Domingo|Abril|April|May|June)\b", kept, question)
+
+
+def _person(question: str, period: str | None) -> str | None:
+    """The first words that are no part of such questions, where they are capitalised or a name would stand."""
     words = re.findall(r"[^\W_]+(?:-[^\W_]+)*", re.sub(r"['’](s|t|ve|m)\b", "", question))
+    timely = re.findall(r"[\w-]+", period or "")
+    odd = [not (_is_ordinary(word) or folded(word) in timely or word[0].isdigit()) for word in words]
     is_mine = _MINE.search(folded(question))
-    position = 0
-    for ordinary, group in groupby(words, lambda word: _is_ordinary(word) or folded(word) in period.split()):
-        run = list(group)
-        before, position = folded(words[position - 1]) if position else "", position + len(run)
-        if ordinary or before in ("equipo", "team") or run[0][0].isdigit():
+    for start, word in enumerate(words):
+        before = folded(words[start - 1]) if start else ""
+        if not odd[start] or {"equipo", "team"} & set(map(folded, words[max(0, start - 2) : start + 2])):
             continue
-        named = [word for word in run if word[0].isupper() and not question.isupper()]
-        if not is_mine and (named or _BEFORE_A_NAME.fullmatch(before)):
-            return " ".join(named or run)
-        if named and before in ("de", "of", "for", "has", "did"):
-            return " ".join(named)
+        is_capital = word[0].isupper() and not question.isupper()
+        if (is_capital and before in ("de", "of", "for")) or (
+            not is_mine and (is_capital or _BEFORE_A_NAME.fullmatch(before))
+        ):
+            rest = takewhile(lambda n: odd[n] or words[n] in ("de", "del", "la", "los"), range(start, len(words)))
+            return " ".join(words[n] for n in rest if odd[n] and (words[n][0].isupper() or not is_capital))[:100]
     return None

@@ -3,6 +3,7 @@
 import re
 from calendar import monthrange
 from datetime import date, timedelta
+from itertools import pairwise
 
 from infra.errors import Invalid
 from infra.text import folded
@@ -20,19 +21,26 @@ WEEKDAYS = {
 }
 _MONTH_NUMBERS = {name: number for names in _MONTHS for number, name in enumerate(names.split(), 1)}
 _WEEKDAY_NUMBERS = {folded(name): number for names in WEEKDAYS.values() for number, name in enumerate(names)}
-_COUNTS = {"dos": 2, "two": 2, "tres": 3, "three": 3, "cuatro": 4, "four": 4, "seis": 6, "six": 6, "quince": 15}
+_COUNT_WORDS = ("un|una|a|one", "dos|two", "tres|three", "cuatro|four", "cinco|five", "seis|six")
+_COUNTS = {word: number for number, words in enumerate(_COUNT_WORDS, 1) for word in words.split("|")}
+_COUNT = rf"\d{{1,3}}|{'|'.join(_COUNTS)}"
+_UNIT = r"dias?|days?|semanas?|weeks?|mes|meses|months?"
 # "May I see…" names no month.
 _MONTH = "|".join(_MONTH_NUMBERS).replace("|may|", r"|may(?! i\b)|")
 _NTH = r"(\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?:del? |of )?(\d{4}))?"
 _DAYS = re.compile(
-    rf"\b(?:(\d{{4}})-(\d\d?)-(\d\d?)|(\d\d?)[/.-](\d\d?)[/.-](\d{{4}}|\d\d)|(\d\d?)/(\d\d?)"
+    rf"\b(?:(\d{{4}})-(\d\d?)-(\d\d?)(?:t[\d:]+z?)?|(\d\d?)[/.-](\d\d?)[/.-](\d{{4}}|\d\d)|(\d\d?)/(\d\d?)"
     rf"|(?:{_NTH}(?: ?- ?| (?:al?|y el|to|and) ))?{_NTH} (?:de |of )?({_MONTH}){_YEAR}|({_MONTH}) {_NTH}{_YEAR})\b"
 )
 _NAMED = re.compile(
-    rf"\b(?:(?:ultim[oa]s|last|past) (?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>d|sem|week|mes|month)\w*"
+    rf"\b(?:(?:ultim[oa]s|last|past) (?P<latest>(?:{_COUNT}) (?:{_UNIT}))"
+    rf"|hace (?P<ago>(?:{_COUNT}) (?:{_UNIT}))|(?P<ago_>(?:{_COUNT}) (?:{_UNIT})) ago"
+    r"|(?P<unread>trimestre|semestre|quincena|fin de semana|quarter|fortnight|weekend)"
     r"|(?P<last_week>semana (?:pasada|anterior)|(?:last|previous) week|(?:ultima|pasada) semana)"
+    r"|(?P<next_week>semana (?:que viene|proxima)|next week|proxima semana)"
     r"|(?P<last_month>mes (?:pasado|anterior)|(?:last|previous) month|(?:ultimo|pasado) mes)"
+    r"|(?P<next_month>mes (?:que viene|proximo)|next month|proximo mes)"
     r"|(?P<last_year>ano (?:pasado|anterior)|(?:last|previous) year)"
     r"|(?P<before_yesterday>anteayer|antes de ayer|day before yesterday)|(?P<yesterday>ayer|anoche|yesterday)"
     rf"|(?P<month_name>{_MONTH})(?:,? (?:del? |of )?(?P<its_year>\d{{4}}))?"
@@ -42,36 +50,51 @@ _NAMED = re.compile(
     r"|(?P<month>mes|mensual|month(?:ly)?)|(?P<year>ano|anual|year(?:ly)?))\b"
 )
 _VAGUE = ("today", "week", "month", "year")
+_UNTIL = re.compile(r" (al?|hasta|y|to|until|and|-)( el| la)? ")
 
 
 def period_words(question: str) -> str | None:
     """The part of a question that names its period, for `read_period`."""
     text = folded(question)
-    found = list(_DAYS.finditer(text)) or sorted(_NAMED.finditer(text), key=lambda one: one.lastgroup in _VAGUE)[:1]
-    if not found:
+    if not (ends := _ends(text)):
         return None
-    since = re.search(r"\b(desde( el)?|since) $", text[: found[0].start()])
-    return text[(since or found[0]).start() : found[-1].end()]
+    since = re.search(r"\b(desde( el)?|since) $", text[: ends[0].start()])
+    return text[(since or ends[0]).start() : ends[-1].end()][:200]
 
 
 def read_period(words: str, today: date) -> tuple[date, date]:
     """Both days are included. A month or a day with no year is the latest that has begun."""
     text = folded(words.replace("_", " "))
     try:
-        days = [day for match in _DAYS.finditer(text) for day in _days(match, today)]
-        if not days and (named := _NAMED.search(text)):
-            days = list(_named(named, today))
-        if days and text.startswith(("desde ", "since ")) and not re.search(r"\b(hasta|al?|until|to)\b", text):
+        days: list[date] = []
+        for end in _ends(text):
+            # The end of a range is read as seen from a year after its start.
+            is_undated = end.re is _DAYS or end.lastgroup == "month_name"
+            seen_from = days[0] + timedelta(364) if days and is_undated else today
+            days += _days(end, seen_from) if end.re is _DAYS else _named(end, seen_from)
+        if days and text.startswith(("desde ", "since ")) and not _UNTIL.search(text):
             days.append(today)
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, KeyError):
         days = []
     if not days:
         raise Invalid(
-            f"“{words[:60]}” is not a period. Say today, week, last week, month, March 2026 or 2026-03-05.",
-            es=f"«{words[:60]}» no es un periodo. Di hoy, semana, semana pasada, mes, marzo de 2026 o 05/03/2026.",
+            f"“{words[:60]}” can't be read as a period. Say today, last week, month, March 2026 or 2026-03-05.",
+            es=f"«{words[:60]}» no se entiende como periodo. Di hoy, semana pasada, mes, marzo de 2026 o 05/03/2026.",
         )
     check_days(days[0], days[-1], longest=LONGEST_DAYS)
     return days[0], days[-1]
+
+
+def _ends(text: str) -> list[re.Match[str]]:
+    """The one or two places that name a time. Of two that are no range, the more precise."""
+    days = list(_DAYS.finditer(text))
+    named = [
+        one for one in _NAMED.finditer(text) if not any(d.start() < one.end() and one.start() < d.end() for d in days)
+    ]
+    for first, last in pairwise(sorted(days + named, key=re.Match.start)):
+        if _UNTIL.fullmatch(text, first.end(), last.start()):
+            return [first, last]
+    return days[:2] or sorted(named, key=lambda one: one.lastgroup in _VAGUE)[:1]
 
 
 def _days(match: re.Match[str], today: date) -> list[date]:
@@ -91,9 +114,15 @@ def _days(match: re.Match[str], today: date) -> list[date]:
 
 def _named(match: re.Match[str], today: date) -> tuple[date, date]:
     monday = monday_of(today)
-    if count := match["count"]:
-        days = (_COUNTS.get(count) or int(count)) * {"d": 1, "s": 7, "w": 7, "m": 30}[match["unit"][0]]
-        return today - timedelta(days - 1), today
+    if amount := match["latest"] or match["ago"] or match["ago_"]:
+        number, unit = amount.split()
+        count, length = _COUNTS.get(number) or int(number), {"d": 1, "s": 7, "w": 7, "m": 30}[unit[0]]
+        if match["latest"]:
+            return today - timedelta(count * length - 1), today
+        if length == 30:
+            return _month(today.year, today.month - count)
+        day = (monday if length == 7 else today) - timedelta(count * length)
+        return day, day + timedelta(length - 1)
     if name := match["month_name"]:
         month = _MONTH_NUMBERS[name]
         return _month(int(match["its_year"] or today.year - (month > today.month)), month)
@@ -103,7 +132,6 @@ def _named(match: re.Match[str], today: date) -> tuple[date, date]:
         day = monday + timedelta(_WEEKDAY_NUMBERS[name])
         day -= timedelta(7 if match["of_last_week"] or day > today else 0)
         return day, day
-    before = today.replace(day=1) - timedelta(1)
     return {
         "today": (today, today),
         "yesterday": (today - timedelta(1), today - timedelta(1)),
@@ -111,13 +139,16 @@ def _named(match: re.Match[str], today: date) -> tuple[date, date]:
         "week": (monday, monday + timedelta(6)),
         "last_week": (monday - timedelta(7), monday - timedelta(1)),
         "month": _month(today.year, today.month),
-        "last_month": _month(before.year, before.month),
+        "last_month": _month(today.year, today.month - 1),
+        "next_month": _month(today.year, today.month + 1),
+        "next_week": (monday + timedelta(7), monday + timedelta(13)),
         "year": _year(today.year),
         "last_year": _year(today.year - 1),
     }[match.lastgroup or ""]
 
 
 def _month(year: int, month: int) -> tuple[date, date]:
+    year, month = year + (month - 1) // 12, (month - 1) % 12 + 1
     return date(year, month, 1), date(year, month, monthrange(year, month)[1])
 
 

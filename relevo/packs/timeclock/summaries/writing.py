@@ -68,15 +68,21 @@ async def _write(work: Work, people: dict[int, Any], now: datetime) -> None:
         starts[id] = max(max(person.due_from, oldest + SETTLING) - SETTLING, first_week)
     first = min(starts.values())
     outside = await _outside(work, list(people), first)
+    kept = select(WeeklySummary.employee_id, WeeklySummary.monday).where(WeeklySummary.monday >= first)
+    stored = {
+        (id, day) for id, day in await work.db.execute(kept.where(WeeklySummary.employee_id == among(list(people))))
+    }
     rows, empty, marks = [], [], []
     async for id, record in each_record(work, list(people), first, now.date(), now, year=False):
         due_from = _first_open_week(record)
         marks.append({"employee_id": id, "due_from": due_from})
         for monday in days_between(starts[id], due_from - WEEK, 7):
+            if monday < people[id].due_from and (id, monday) not in stored:
+                continue
             key = {"employee_id": id, "monday": monday, "organisation_id": people[id].organisation_id}
             if figures := figures_of(record, monday, outside[id, monday]):
                 rows.append({**key, "figures": figures.model_dump(), "is_indexed": False})
-            else:
+            elif (id, monday) in stored:
                 empty.append((id, monday))
     if rows:
         await work.db.execute(_PUT, rows)
