@@ -113,7 +113,7 @@ class TimeclockSeat:
     clock: str | None = strawberry.field(
         description="Since when, or when they were or are due, on their centre's clock."
     )
-    worked_seconds: int
+    worked_seconds: int | None = strawberry.field(description="Today's. Null when a clocking is missing.")
     unclosed_day: date | None
     leave: str | None = strawberry.field(description="Its kind. Protected leave reads as `other`.")
     week: TimeclockProjection
@@ -186,7 +186,7 @@ class TimeclockAlert:
 
 @strawberry.type
 class TimeclockOpening:
-    today_seconds: int
+    today_seconds: int | None = strawberry.field(description="Null when a clocking is missing.")
     week: TimeclockProjection
     alerts: list[TimeclockAlert]
 

@@ -18,7 +18,7 @@ from relevo.runtime import Work
 
 @dataclass(frozen=True)
 class Opening:
-    today_seconds: int
+    today_seconds: int | None
     week: engine.Projection
     alerts: list[Alert]
 

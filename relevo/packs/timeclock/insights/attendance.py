@@ -32,7 +32,8 @@ class Attendance:
     day: date
     # On the centre's clock: since when, or when they were or are due.
     clock: str | None
-    worked_seconds: int
+    # None when a clocking of that day is missing.
+    worked_seconds: int | None
     # The day of their last shift, if it was never closed.
     unclosed_day: date | None
 
@@ -72,7 +73,7 @@ def attendance_of(record: Record) -> Attendance:
         presence = Presence.OFF if totals.expected_seconds == 0 or totals.plan.off else Presence.UNKNOWN
     clock = f"{engine.local(at, record.terms.zone):%H:%M}" if at else None
     unclosed = state.shift.day if state.shift and state.status == "unknown" else None
-    return Attendance(presence, day, clock, totals.worked_seconds, unclosed)
+    return Attendance(presence, day, clock, None if totals.incomplete else totals.worked_seconds, unclosed)
 
 
 async def board_of(work: Work, scope: Scope) -> list[Seat]:
