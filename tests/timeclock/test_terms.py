@@ -11,6 +11,7 @@ from relevo.housekeeping import expire
 from relevo.packs.timeclock.engine import HOUR, totals
 from relevo.packs.timeclock.record.hours import read_hours, slot_of, written_hours
 from relevo.packs.timeclock.record.loading import load_record
+from relevo.packs.timeclock.tables import Employee
 from tests.support.client import GraphQLFailure
 
 
@@ -93,7 +94,7 @@ async def test_what_an_administrator_sets_is_what_the_engine_gets(runtime, api, 
 
     account = await people.add()
     assert await expire(runtime, "employees awaiting an account", datetime.now(UTC)) == 1
-    worker = type("Worker", (), {"id": int(ana)})
+    worker = Employee(id=int(ana))
     await company.clock(worker, ("2026-06-01 08:00+01:00", "in"), ("2026-06-01 18:00+01:00", "out"))
     entry = f'employeeId: {ana}, entry: {{kind: REPAID, workedOn: "2026-06-01", restedOn: "2026-06-10", minutes: 90}}'
     await save("AddLedgerEntry", entry)

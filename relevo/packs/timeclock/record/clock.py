@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -47,6 +47,8 @@ class Clock:
     wants_position: bool
     state: State = "out"
     since: datetime | None = None
+    # The date that the shift under way counts under.
+    day: date | None = None
     # In the working day that is under way, or else today's.
     worked_seconds: int = 0
     # Whether `in` is accepted although a shift is open. That shift's hours then stay unknown.
@@ -59,11 +61,8 @@ async def read_clock(work: Work, actor: Actor, now: datetime) -> Clock:
     actor.require(USE)
     if employee := await own_employee(work, actor):
         return await _clock_of(work, employee, now)
-    centre = (
-        await _centre_of(work, waiting)
-        if (waiting := await awaiting_employee(work, actor))
-        else await only_centre(work, actor.organisation_id)
-    )
+    waiting = await awaiting_employee(work, actor)
+    centre = await _centre_of(work, waiting) if waiting else await only_centre(work, actor.organisation_id)
     zone = ZoneInfo(centre.time_zone) if centre else await organisation_zone(work, actor.organisation_id)
     return Clock(None, zone, now, wants_position=bool(centre and centre.radius_metres))
 
@@ -88,6 +87,7 @@ async def _clock_of(work: Work, employee: Employee, now: datetime) -> Clock:
         wants_position=bool(centre and centre.radius_metres),
         state=state,
         since=local(since, zone) if since else None,
+        day=days[0].day if since else None,
         worked_seconds=sum(day.worked_seconds for day in days),
         may_start_anew=bool(since and record.now - since > ANEW_AFTER_SECONDS),
         forgotten_since=await _forgotten(work, employee, record),
@@ -100,7 +100,7 @@ async def _forgotten(work: Work, employee: Employee, record: Record) -> datetime
         return None
     asked = select(Correction.at).filter_by(employee_id=employee.id, status=CorrectionStatus.PENDING, kind="out")
     outs = [at for at in await work.db.scalars(asked) if at]
-    lasts = [local(shift.last, ZoneInfo("UTC")) for shift in unended]
+    lasts = [datetime.fromtimestamp(shift.last, UTC) for shift in unended]
     return max((last for last in lasts if not any(last < out <= last + _DAY for out in outs)), default=None)
 
 
@@ -134,10 +134,9 @@ async def punch(
     await flush_or_conflict(
         work, "That request was already used. Clock again.", "Esa petición ya se usó. Vuelve a fichar."
     )
-    today = now.astimezone(clock.zone).date()
-    if clock.state != "out" and kind in ("out", "in") and (yesterday := today - _DAY).weekday() == 6:
-        # Sunday's night shift ends after its week has.
-        await days_changed(work, actor.organisation_id, [employee.id], yesterday, yesterday)
+    if kind in ("out", "in") and clock.day and clock.day < now.astimezone(clock.zone).date():
+        # A night shift ends after its day has, and on Mondays after its week has.
+        await days_changed(work, actor.organisation_id, [employee.id], clock.day, clock.day)
     return await _clock_of(work, employee, now)
 
 

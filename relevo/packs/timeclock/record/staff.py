@@ -100,7 +100,7 @@ async def _checked(work: Work, actor: Actor, employee: Employee, details: Employ
         check_days(details.left_on)
     if details.born_on and not date(1900, 1, 1) < details.born_on < datetime.now(UTC).date():
         raise Invalid("That can't be a date of birth. Check the year.", es="Esa fecha de nacimiento no es posible.")
-    email = clean_email(details.email) if optional_text(details.email, 254) and details.email else None
+    email = clean_email(typed) if (typed := optional_text(details.email, 254)) else None
     person_id = await work.db.scalar(select(Person.id).where(has_account(actor.organisation_id), Person.email == email))
     others = reachable(actor).where(Employee.id.is_distinct_from(employee.id))
     if email and await work.db.scalar(others.where(Employee.email == email).limit(1)):

@@ -109,7 +109,10 @@ function RotaDialog({ rota: { employee, days }, onClose }: { rota: RotaFragment;
         const entries = days.flatMap(({ day, fromRota }, index) => {
           // A day that is as the contract has it stays the contract's, and so goes on yielding to holidays and leave.
           const hours = fromRota || week[index] !== before[index] ? week[index] : null;
-          return Array.from({ length: times }, (_, turn) => ({ day: addDays(day, turn * every * 7), hours }));
+          return Array.from({ length: hours === null ? 1 : times }, (_, turn) => ({
+            day: addDays(day, turn * every * 7),
+            hours,
+          }));
         });
         return request(SetRotaMutation, { employeeId: employee.id, days: entries });
       }}
