@@ -1,8 +1,8 @@
 """How rankings become one, and how a vector is packed for the index."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,19 @@ def fuse(words: Mapping[str, float], meaning: Mapping[str, float]) -> dict[str, 
         for id_, score in scores.items():
             fused[id_] += weight * ((score - low) / (high - low) if high > low else 1)
     return dict(sorted(fused.items(), key=lambda item: -item[1]))
+
+
+def by_item(passages: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """From passages' items and scores, best first. Each further passage of an item counts half as much as the last.
+
+    So a text that dwells on the matter beats one that mentions it, and length alone can't double a score.
+    """
+    scores: defaultdict[str, float] = defaultdict(float)
+    seen: Counter[str] = Counter()
+    for key, score in passages:
+        scores[key] += score / 2 ** seen[key]
+        seen[key] += 1
+    return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
 
 def reranked(fused: Mapping[str, float], relevance: Mapping[str, float], quoting: Collection[str] = ()) -> list[str]:

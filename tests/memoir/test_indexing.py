@@ -1,8 +1,10 @@
 """Entries and the index: consent to a remote model, retries, a lost index and a change of model."""
 
+from uuid import uuid4
+
 import pytest
 from pydantic import SecretStr
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from api.composition import make_runtime
 from infra.embeddings.embedder import Embedder
@@ -12,8 +14,9 @@ from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.tables import Intimacy
 from relevo.packs.memoir.timeline import Filter
 from relevo.search import rebuild
-from relevo.search.corpora import indexing
+from relevo.search.corpora import indexing, storing
 from relevo.search.corpora.tables import CorpusPassage, CorpusVector
+from relevo.search.corpora.upkeep import resume_batches
 from relevo.search.tables import ModelInUse
 from tests.memoir.library import Library
 
@@ -67,6 +70,18 @@ async def test_the_index_follows_edits_and_losses_and_brings_nothing_back(librar
     await library.edit(ana, lorry, text="La furgoneta no vino.")
     assert await library.search(ana, "furgoneta") == ["La furgoneta no vino."]
     assert await library.search(ana, "camión") == []
+
+    # A load is left to a worker, and to another if that one is lost. An edit is not.
+    monkeypatch.setattr(storing, "MAX_URGENT_NEW", 0)
+    await library.write(ana, book, "Una carga.")
+    await library.edit(ana, lorry, text="El tractor sí.")
+    assert await library.search(ana, "carga tractor") == ["El tractor sí."]
+    assert await library.do(progress.book_progress, ana, book) == progress.Progress(2, searchable=1, finished=0)
+    lost = uuid4()
+    async with runtime.work() as work:
+        await work.db.execute(update(CorpusPassage).values(batch=lost))
+        await resume_batches(work)
+    assert set(await scalar(runtime, select(func.array_agg(CorpusPassage.batch)))).isdisjoint({lost, None})
 
 
 async def test_only_those_who_agreed_are_sent_to_a_new_remote_model(library, runtime, settings, people, model):

@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from relevo.packs.memoir import books, exporting, gazetteer
+from relevo.packs.memoir import books, exporting, gazetteer, timeline
 from relevo.packs.memoir.demo.service import load_life
 from tests.support.client import GraphQLFailure
 
@@ -54,6 +54,12 @@ async def test_the_demo_goes_out_of_one_book_and_into_another(library, api, work
     assert without_authors(copy) == without_authors(export)
     assert json.loads(copy.splitlines()[0])["periods"] == json.loads(export.splitlines()[0])["periods"]
     assert (await library.do(exporting.export_book, library.admin, life.id)).content.decode() == export
+
+    first = (await library.do(timeline.list_entries, library.admin, life.id, timeline.Filter())).items[0]
+    await library.edit(library.admin, first, text="Corregido.", intimacy="private")
+    again = (await upload(api, export))["data"]
+    assert again["added"] == 0
+    assert again["notes"][-1].endswith(" 2.")
 
 
 async def test_the_editor_and_the_profile(library, api):

@@ -116,6 +116,8 @@ def test_every_fault_is_named_and_nothing_is_dropped_in_silence():
         ("1996-07-14.md", "# El río\n\nHola", [("1996-07-14", "El río", "Hola")]),
         ("1996-07-14.md", "# 14 de julio de 1996\n\nHola", [("1996-07-14", "", "Hola")]),
         ("diario/1996/07/14.md", "Hola", [("1996-07-14", "", "Hola")]),
+        ("1984 de Orwell.md", "---\ndate: 2001\n---\nHola", [("2001", "1984 de Orwell", "Hola")]),
+        ("2001.md", "# Libros: 1984\nUno\n# Lunes 5\nOtro", [("2001", "Libros: 1984", "Uno\n# Lunes 5\nOtro")]),
         ("julio de 1996.txt", "Hola", [("1996-07", "", "Hola")]),
         ("nota.md", "# El río (July 14, 1996)\nHola", [("1996-07-14", "El río", "Hola")]),
         (

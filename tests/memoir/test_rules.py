@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from relevo.packs.memoir.consent import address_of
 from relevo.packs.memoir.gazetteer import look_up
 from relevo.packs.memoir.snippets import snippet
+from relevo.search.rules import by_item
 
 FILLER = "Aquel día no pasó nada digno de contarse, salvo el calor. " * 12
 
@@ -24,6 +25,11 @@ def test_a_snippet_is_short_is_the_entrys_own_and_has_the_word(words, at):
     assert len(found) <= 300
     assert "zarzamora" in found
     assert found.strip("…") in " ".join(text.split())
+
+
+def test_an_entry_that_dwells_on_the_matter_beats_a_mention_but_length_alone_does_not():
+    passages = [("mention", 1.0), ("story", 0.8), ("story", 0.7), *[("long", 0.4)] * 50]
+    assert list(by_item(passages)) == ["story", "mention", "long"]
 
 
 def test_places_complete_in_spanish():

@@ -66,7 +66,7 @@ def readings(written: str) -> list[When]:
     """Empty when it is no date or says more than one. Two, day first, when day and month can be swapped."""
     text = _TIME.sub("", folded(written)) if len(written) <= 100 else ""
     words = [word for word in re.findall(r"[^\W\d_]+", text) if not _FILLERS.fullmatch(word)]
-    numbers = re.findall(r"[0-9]+", text)
+    numbers = re.findall(r"\d+", text)
     if any(word not in _NUMBERS for word in words):
         return []
     years = [int(number) for number in numbers if len(number) == 4 and int(number)]

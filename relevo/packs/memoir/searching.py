@@ -50,7 +50,7 @@ async def search_memories(
         authors = await work.db.scalars(select(Entry.author_id).where(*found.conditions, may_go_to(sent_to)).distinct())
         found.add(may_go_to(sent_to), {"terms": {"author": list(map(str, authors))}})
     if not visible(query).strip():
-        page = await list_entries(work, actor, book_id, which, *found.conditions[-1:], first=limit)
+        page = await list_entries(work, actor, book_id, which, *found.conditions, first=limit)
         return [Memory(entry, snippet(entry.text)) for entry in page.items]
     # A question about one's life is as private as an entry.
     remote = (await serving_embedder(work)).model.url

@@ -42,6 +42,7 @@ async def find_items(
     # Imported here, so that commands that never search don't load numpy and the OpenSearch client.
     from relevo.search.corpora.indexing import index_words, open_corpus, refill
     from relevo.search.hybrid import DEPTH, IndexLost, rank, rerank_best
+    from relevo.search.rules import by_item
 
     query = checked_query(query, limit)
     own = (CorpusPassage.organisation_id == organisation_id, CorpusPassage.corpus == corpus.name)
@@ -65,9 +66,8 @@ async def find_items(
             CorpusPassage.id == among(fused), *current
         )
     )
-    best: dict[str, Any] = {}
-    for row in sorted(loaded, key=lambda row: (-fused[row.id], row.id)):
-        best.setdefault(row.key, row)
-    texts = {key: row.heading + row.text for key, row in list(best.items())[: RERANK_DEPTH if rerank else 0]}
-    ranked = await rerank_best(work, query, {key: fused[row.id] for key, row in best.items()}, texts)
+    rows = sorted(loaded, key=lambda row: (-fused[row.id], row.id))
+    scores, best = by_item((row.key, fused[row.id]) for row in rows), {row.key: row for row in reversed(rows)}
+    texts = {key: best[key].heading + best[key].text for key in list(scores)[: RERANK_DEPTH if rerank else 0]}
+    ranked = await rerank_best(work, query, scores, texts)
     return [Hit(key, best[key].text) for key in list(ranked)[:limit]]

@@ -8,14 +8,17 @@ import yaml
 
 from infra.errors import Invalid
 from relevo.documents.header import MAX_HEADER_CHARACTERS, clean
-from relevo.packs.memoir.dates import Precision, readings
-from relevo.packs.memoir.importing.reading import NO_TEXT, Note, Reading
+from relevo.packs.memoir.dates import MONTHS, Precision, readings
+from relevo.packs.memoir.importing.reading import NO_TEXT, UNUSED_FIELDS, Note, Reading
 
 _FRONT_MATTER = re.compile(
     r"\s*+---+[ \t]*\n(?=\s*+[\"']?[\w -]+[\"']?:)(.*?)^(?:---+|\.\.\.)[ \t]*$", re.DOTALL | re.M
 )
 _HEADING = re.compile(r"[ \t]{0,3}#{1,6}[ \t]*(?=[^#])(.{1,250}?)[ \t#]*")
 _SEPARATOR = re.compile(r" [-–—|·] |[–—]|[:.] |[()\[\]]")
+_YEAR = re.compile(r"\d{4}")
+_MONTH = re.compile(rf"\b({'|'.join(name[:3] for names in MONTHS.values() for name in names)})", re.I)
+_UNCLOSED = re.compile(r"\s*+---+[ \t]*\n(?:[\w -]+:.*\n){0,20}?(?:date|fecha) *:", re.I)
 _UNDERLINE = re.compile(r"\A[ \t]*(?:={3,}|-{3,})[ \t]*$", re.M)
 _FILE_TITLE = Note("Headings with no text of their own were left out", "Se omiten los títulos sin texto propio")
 
@@ -24,7 +27,14 @@ def read_markdown(reading: Reading, name: str, text: str) -> None:
     text, fields, offset = clean(text), {}, 0
     if front := _FRONT_MATTER.match(text):
         fields, offset, text = reading.known(_front_matter(front[1])), front[0].count("\n"), text[front.end() :]
-    named_date, named_title = _dated_name(name)
+    elif _UNCLOSED.match(text):
+        raise Invalid(
+            "The front matter is never closed. End it with a line of three dashes (---).",
+            es="El encabezado no se cierra. Termínalo con una línea de tres guiones (---).",
+        )
+    if fields.pop("text", None):
+        reading.note(UNUSED_FIELDS, "text")
+    named_date, named_title = _dated_name(name, days_only="date" in fields)
     own = {"date": named_date, "title": named_title} | fields
     lines, written = text.split("\n"), own["date"] if isinstance(own["date"], str) else ""
     # In a file that is about one day, a date in a heading is just something that it mentions.
@@ -85,7 +95,7 @@ def _dated_lines(lines: list[str], outer: str) -> list[tuple[int, str, str]]:
         if heading := _HEADING.fullmatch(line):
             date, title = _dated_heading(heading[1])
             # "14 de julio" under "1996".
-            if not date and (year := re.search(r"\d{4}", outer)) and re.search(r"[^\W\d]", heading[1]):
+            if not date and (year := _YEAR.search(outer)) and _MONTH.search(heading[1]):
                 date, title = _dated_heading(heading[1], f" {year[0]}")
         elif _is_day(line) and not (number and lines[number - 1].strip()) and not re.match(r"\s*([-*+] |[>|])", line):
             date = line
@@ -97,17 +107,22 @@ def _dated_lines(lines: list[str], outer: str) -> list[tuple[int, str, str]]:
 
 def _dated_heading(heading: str, year: str = "") -> tuple[str, str]:
     """The date that is all of it, or is set apart at its start or end, and the rest."""
+    if not _YEAR.search(heading + year):
+        return "", ""
     if readings(heading + year):
         return heading + year, ""
-    for cut in _SEPARATOR.finditer(heading):
+    cuts = list(_SEPARATOR.finditer(heading))
+    for cut in dict.fromkeys(cuts[:2] + cuts[-2:]):
         before, after = heading[: cut.start()], heading[cut.end() :]
-        for date, title in ((before, after), (after, before)):
-            if _is_day(date + year) or (not year and readings(date)):
-                return date + year, title.strip(" :")
+        if _is_day(before + year) or (not year and readings(before)):
+            return before + year, after.strip(" :")
+        # "Libros: 1984" is no date, but "El río (1984)" is.
+        if _is_day(after + year) or (not year and cut[0] in "([" and readings(after)):
+            return after + year, before.strip(" :")
     return _leading_date(heading, days_only=True)
 
 
-def _dated_name(name: str) -> tuple[str, str]:
+def _dated_name(name: str, *, days_only: bool) -> tuple[str, str]:
     """From 1996-07-14 La playa.md, 14 de julio de 1996.md or 1996/07/14.md."""
     path = PurePosixPath(name)
     stem = path.stem.replace("_", " ")
@@ -117,12 +132,12 @@ def _dated_name(name: str) -> tuple[str, str]:
         return in_folders[1], ""
     date, title = _dated_heading(stem)
     if not date:
-        date, title = _leading_date(stem, days_only=False)
+        date, title = _leading_date(stem, days_only=days_only)
     return date, (title if " " in title else title.replace("-", " ")) if date else stem
 
 
 def _leading_date(text: str, *, days_only: bool) -> tuple[str, str]:
-    for number in reversed(list(re.finditer(r"\d+", text[:60]))):
+    for number in reversed(list(re.finditer(r"\d+", text[:60]))[:3]):
         date = text[: number.end()]
         if _is_day(date) or (not days_only and readings(date)):
             return date, text[number.end() :].strip(" -–—,.:")
