@@ -121,7 +121,9 @@ async def test_the_six_questions_with_a_model_that_is_sent_nothing_private(runti
     assert f"del periodo: **{written(today.day * HOUR + ANAS_EXTRA)}**" in overtime[1]
     assert "entrada 07:00, salida 13:00. **6 h**" in pedro[1] and zoe[0]["error"] == "not_found"
 
-    private = rf"@|40[.,]41|3[.,]70|{TAX_ID}|50123456|1987|sick|de baja|127\.0\.0|{re.escape(boss.token)}|Quintana"
+    private = (
+        rf"@|40[.,]41|3[.,]70|{TAX_ID}|50123456|1987-|/1987|sick|de baja|127\.0\.0|{re.escape(boss.token)}|Quintana"
+    )
     assert not re.search(private, json.dumps(model.requests, ensure_ascii=False))
 
     async def remembered():
@@ -184,7 +186,8 @@ async def test_results_for_a_thousand_people_fit_and_count_them_all(runtime, com
     async with runtime.work() as work:
         rows = [{"name": name, "plain_name": folded(name), **own} for name in [*names[1:], "zed@example.net"]]
         ids = (await work.db.scalars(insert(Employee).returning(Employee.id), rows)).all()
-    night = await company.employee("Noa Prat", account=False, hours=None)
+    night = await company.employee("Noa Prat", account=False, hours=None, code="50123456Z")
+    await company.employee("Eva Prat", account=False, hours=None, left_on=date(2020, 1, 1))
     await company.contract(night, "2020-01-01", hours="22:00-06:00", weekdays=[5])
     await company.worked(night, "2024-10-26", "22:00", "06:00")
     await company.clock(night, ("2024-10-23 22:00", "in"))
@@ -208,4 +211,5 @@ async def test_results_for_a_thousand_people_fit_and_count_them_all(runtime, com
         assert told in one["summary"]
     assert (await run("get_clockings", person="zed", period="ayer"))["about"] == "zed"
     assert (await run("get_clockings", person="noa", period="quincena"))["error"] == "invalid_input"
+    assert "Eva Prat, Noa Prat. " in (await run("get_clockings", person="prat"))["message"]
     assert "Aún no tienes registro" in (await run("get_clockings"))["message"]

@@ -125,7 +125,8 @@ def _trend(recent: Sequence[DueDay], earlier: Sequence[DueDay], say: Voice) -> S
         f"Sin fichajes el {_rate(recent)} % de los días previstos en los últimos {RECENT_DAYS}, y el "
         f"{_rate(earlier)} % antes.",
     )
-    return _signal("trend", _rate(recent) - _rate(earlier) if _absent(recent) >= 2 else 0, explanation)
+    rise = _rate(recent) - _rate(earlier)
+    return _signal("trend", rise if _absent(recent) >= 2 and rise >= 5 else 0, explanation)
 
 
 def _lateness(recent: Sequence[DueDay], earlier: Sequence[DueDay], say: Voice) -> Signal:

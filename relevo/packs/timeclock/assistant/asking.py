@@ -1,5 +1,6 @@
 """What the tools have in common: forgiving arguments, ready-made durations, and a summary that cites the record."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -7,6 +8,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from infra.errors import Invalid
 from infra.text import folded
 from relevo.chat.wording import literal
 from relevo.packs.timeclock.access import USE
@@ -22,6 +24,8 @@ MOST_ROWS = 40
 MOST_SHOWN = 15
 _ME = {"me", "myself", "self", "i", "yo", "mi", "mio"}
 _ALL = {"all", "everyone", "everybody", "team", "my team", "mine", "todos", "todo", "equipo", "mi equipo", "plantilla"}
+# A refusal lists namesakes with their staff numbers, which some employers make of a tax id or an address.
+_NOT_A_NAME = re.compile(r" \([^()]*\)|@[^\s,]*\w")
 _LEAVE = {
     LeaveKind.VACATION: ("vacation", "vacaciones"),
     LeaveKind.PERSONAL: ("personal leave", "asuntos propios"),
@@ -139,7 +143,10 @@ def reading_tool(
     reply: Callable[[Asking, Asked], Awaitable[Result]],
 ) -> Tool[Asked, Result]:
     async def run(context: ToolContext, asked: Asked) -> Result:
-        scope = await scope_of(context.work, context.actor, asked.whom, asked.when(usual_period), datetime.now(UTC))
+        try:
+            scope = await scope_of(context.work, context.actor, asked.whom, asked.when(usual_period), datetime.now(UTC))
+        except Invalid as error:
+            raise Invalid(_NOT_A_NAME.sub("", str(error)), es=_NOT_A_NAME.sub("", error.message("es"))) from None
         return await reply(Asking(context, scope, Voice(context.actor.language)), asked)
 
     def sources(answer: Result) -> list[Source]:

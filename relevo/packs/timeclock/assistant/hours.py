@@ -135,6 +135,8 @@ async def _one(asking: Asking, hours: Hours, show: str | None) -> HoursAnswer:
         planned, share = duration(totals.expected_seconds), f"({hours.percent} %)"
         lead += say(f", of {planned} planned {share}", f", de {planned} previstas {share}")
     lead += "." + (say(" The shift is still running.", " El turno sigue en curso.") if hours.is_working else "")
+    if scope.first > scope.today and totals.expected_seconds is not None:
+        lead = f"{say('Planned', 'Previsto')}: **{duration(totals.expected_seconds)}**."
     notes = [_extra_line(asking, hours, always=show == "overtime")]
     if show != "overtime" and hours.week and hours.week.remaining_seconds and scope.first < scope.last:
         left, end = duration(hours.week.remaining_seconds), duration(hours.week.projected_seconds or 0)
@@ -151,7 +153,7 @@ async def _one(asking: Asking, hours: Hours, show: str | None) -> HoursAnswer:
     if change := hours.clock_change:
         notes.append((CLOCKS_FORWARD if change > 0 else CLOCKS_BACK)[say.language].format(duration(abs(change))))
     notes.append(_unknown_shifts(asking, totals.incomplete))
-    days = [day for day in totals.days if day.shifts or (day.expected_seconds and day.day <= scope.today)]
+    days = [day for day in totals.days if day.shifts or day.expected_seconds]
     days = days if len(totals.days) <= MOST_DAYS else []
     headers = [say("Day", "Día"), say("Worked", "Trabajado"), say("Planned", "Previsto")]
     by_day = table(headers, [_day_cells(asking, day) for day in days if show == "days"])
@@ -170,7 +172,8 @@ def _worked(day: DayTotals) -> Time:
 
 def _day_cells(asking: Asking, day: DayTotals) -> list[str]:
     planned = "❔" if day.expected_seconds is None else duration(day.expected_seconds)
-    return [asking.say.day(day.day), "❔" if day.incomplete else duration(day.worked_seconds), planned]
+    worked = "❔" if day.incomplete else "—" if day.day > asking.scope.today else duration(day.worked_seconds)
+    return [asking.say.day(day.day), worked, planned]
 
 
 def _extra_line(asking: Asking, hours: Hours, *, always: bool) -> str:
@@ -238,6 +241,13 @@ def _team_overtime(asking: Asking, team: TeamHours, people: list[Hours]) -> list
             f"⚠️ Over the year's overtime cap, or heading there: **{say.people(over)}**.",
             f"⚠️ Por encima del tope anual de horas extra, o camino de superarlo: **{say.people(over)}**.",
         )
+    elif all(
+        not one.year or not one.year.overtime or one.year.overtime.projected_seconds is None for one in team.people
+    ):
+        lead = say(
+            "❔ Nobody is known to be over the year's overtime cap. There is too little on record to project the year.",
+            "❔ No consta que nadie supere el tope anual de horas extra. Aún no hay datos para proyectar el año.",
+        )
     else:
         lead = say(
             "✅ Nobody is known to be heading over the year's overtime cap.",
@@ -245,7 +255,7 @@ def _team_overtime(asking: Asking, team: TeamHours, people: list[Hours]) -> list
         )
     lead += f" {say('Overtime in the period', 'Horas extra del periodo')}: **{duration(team.overtime_seconds)}**."
     lines = [
-        f"**{literal(one.member.name)}**. {_extra_line(asking, one, always=False)} {_year_line(asking, one)}"
+        f"**{literal(one.member.name)}**. {_extra_line(asking, one, always=False)} {_year_line(asking, one)}".strip()
         for one in people[:MOST_SHOWN]
     ]
     unknown = say.people(team.without_contract)

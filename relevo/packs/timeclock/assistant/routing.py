@@ -16,15 +16,15 @@ def _any(words: str) -> re.Pattern[str]:
 
 _MINE = _any(r"llevo|he|tengo|mis?|cumplo|hice|fiche|trabaje|entre a|sali|estoy|voy|yo|me quedan?|me faltan?|i|my")
 _STAFF = _any(
-    r"equipos?|plantilla|todos|alguien|nadie|quien(es)?|emplead[oa]s|trabajador[ea]s|personas|gente|cumplimos|llevamos"
-    r"|teams?|staff|every(one|body)|any(one|body)|some(one|body)|who|employees|workers|people|we"
+    r"equipos?|plantilla|todos|alguien|nadie|quien(es)?|emplead[oa]s|trabajador[ea]s|personas|gente|cumplimos"
+    r"|llevamos|empresa|company|teams?|staff|(every|any|some)(one|body)|who|employees|workers|people|we"
 )
 # About the law or the product, and not about anyone's record.
 _GENERAL = _any(
     r"dice|permit\w+|establece|puedo (hacer|trabajar)|se pueden?|derecho|obligatori\w+|es legal|articulo|estatuto"
     r"|que (es|son|pasa)|como (se|puedo|ficho|corrijo|pido)|maxim[oa]|minim[oa]|debe\w*|corresponden?|dias de"
     r"|law says?|allow\w*|entitled|is it legal|mandatory|article|statute|what happens|how (do|can) i|can i (do|work)"
-    r"|maximum|minimum|must|what is (a|an|the)"
+    r"|maximum|minimum|must|what is (a|an)"
 )
 _OVERTIME = _any(r"extras?|extraordinarias?|complementarias?|de mas|demasiad\w+|overtime|too (many|much)|overwork\w*")
 _MISSING = _any(
@@ -55,10 +55,13 @@ _TOOLS = (
     ),
     (
         "get_team_status",
-        _any(r"estado|esta(n)? (trabajando|en|de|hoy)|ha(n)? (venido|llegado)|status|working|on a break|at work|is in"),
+        _any(
+            r"estado|estan? (trabajando|en|de|hoy)|han? (venido|llegado)|trabajan?|como (va|esta) el"
+            r"|status|working|on a break|at work|is in"
+        ),
     ),
     ("get_clockings", _any(r"fich\w+|entrada|salida|pausas?|clock\w*|breaks?")),
-    ("get_hours_summary", _any(r"mi (semana|mes|dia)|my (week|month|day)")),
+    ("get_hours_summary", _any(r"mis? (semana|mes|dia|horarios?)|my (week|month|day|schedule)")),
 )
 _TEAM_NAME = re.compile(r"\bequipo (?:del? )?(?:la |los |las )?(\w{1,60})|\b(\w{1,60}) team\b|\bteam (\w{1,60})")
 # A name that is not capitalised is taken for one only after these.
@@ -66,6 +69,8 @@ _BEFORE_A_NAME = _any(
     r"de|para|sobre|a|lleva|tiene|cumple|trabajo|trabajado|hizo|hecho|ficho|fichado|entro|salio|esta|hoy|ayer|semana|mes"
     r"|of|for|has|did|does|is"
 )
+_AFTER_A_NAME = _any(r"esta|ha|lleva|tiene|cumple|hizo|ficho|trabajo|horas|hours")
+_OWNED = ("horas", "extra", "fichajes", "resumen", "las", "los", "hours", "overtime", "clockings", "summary")
 _BEFORE_A_DATE = _any(
     r"en|el|del?|desde|hasta|a|al|y|este|pasado|in|on|of|for|since|from|to|until|and|last|this|\d+\w*"
 )
@@ -92,7 +97,11 @@ def lookup_for(question: str) -> Lookup:
         arguments["rule"] = "incomplete_record"
     if tool == "get_hours_summary" and _OVERTIME.search(text):
         arguments, period = arguments | {"show": "overtime"}, period or "month"
-    elif tool == "get_hours_summary" and not is_staff and re.search(r"resumen|desglose|por dia|summary|by day", text):
+    elif (
+        tool == "get_hours_summary"
+        and not is_staff
+        and re.search(r"resumen|desglose|horario|summary|by day|schedule", text)
+    ):
         arguments["show"] = "days"
     if tool == "get_weekly_summaries" and period in ("semanal", "weekly"):
         period = None
@@ -139,9 +148,16 @@ def _person(question: str, period: str | None) -> str | None:
         if not odd[start] or {"equipo", "team"} & set(map(folded, words[max(0, start - 2) : start + 2])):
             continue
         is_capital = word[0].isupper() and not question.isupper()
-        if (is_capital and before in ("de", "of", "for")) or (
-            not is_mine and (is_capital or _BEFORE_A_NAME.fullmatch(before))
-        ):
+        after = words[start + 1] if start + 1 < len(words) else ""
+        if re.search(rf"(^|[.?!¿¡] ?){re.escape(word)}\b(?!['’]s)", question):
+            # Any sentence starts with a capital.
+            is_name = bool(_AFTER_A_NAME.fullmatch(folded(after))) or (after[:1].isupper() and odd[start + 1])
+        elif is_capital:
+            is_name = before not in ("en", "in", "at")
+        else:
+            is_owner = before in ("de", "of", "for") and folded(words[start - 2]) in _OWNED
+            is_name = is_owner or bool(not is_mine and _BEFORE_A_NAME.fullmatch(before))
+        if is_name:
             rest = takewhile(lambda n: odd[n] or words[n] in ("de", "del", "la", "los"), range(start, len(words)))
             return " ".join(words[n] for n in rest if odd[n] and (words[n][0].isupper() or not is_capital))[:100]
     return None

@@ -1,8 +1,8 @@
 """Words of questions about working time that are nobody's name, folded."""
 
 _SPANISH = """
-a acumula acumuladas ahora al alerta alertas algun alguna alguno ano antes aqui ausencia ausencias ayer bien buenas
-buenos cada casa centro como con consulta contrato cual cuales cuanta cuantas cuantos curso da dame de del desde
+a acumula acumuladas ahora al alerta alertas algun alguna alguno ano antes aqui ausencia ausencias ayer baja bien
+buenas buenos cada casa centro como con consulta contrato cual cuales cuanta cuantas cuantos curso da dame de del desde
 desglose dia dias dime donde durante el ella en ensename entre entro es ese eso esta estan estas este esto estos fecha
 favor fin fue fuera gracias ha hace hacen haciendo han hasta hay hecho hicieron hizo hola horario hoy la laboral
 laborales las le lista lleva llevan llegado lo los mas me menos mes meses momento muestra muestrame necesito no

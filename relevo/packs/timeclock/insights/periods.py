@@ -47,7 +47,7 @@ _NAMED = re.compile(
     r"|(?P<year_number>20\d\d)(?:-(?P<month_number>0[1-9]|1[0-2]))?"
     rf"|(?P<weekday>{'|'.join(_WEEKDAY_NUMBERS)})(?P<of_last_week> (?:de la semana pasada|(?:of )?last week))?"
     r"|(?P<today>hoy|today|ahora|now)|(?P<week>semana(?:l|les)?|week(?:ly)?)"
-    r"|(?P<month>mes|mensual|month(?:ly)?)|(?P<year>ano|anual|year(?:ly)?))\b"
+    r"|(?P<month>mes|mensual(?:es)?|month(?:ly)?)|(?P<year>ano|anual(?:es)?|year(?:ly)?))\b"
 )
 _VAGUE = ("today", "week", "month", "year")
 _UNTIL = re.compile(r" (al?|hasta|y|to|until|and|-)( el| la)? ")

@@ -112,7 +112,8 @@ export default function Board() {
                 { header: t.now, cell: now },
                 {
                   header: t.today,
-                  cell: (seat) => (seat.workedSeconds ? hours(seat.workedSeconds) : "—"),
+                  cell: (seat) =>
+                    seat.workedSeconds === null ? t.unknown : seat.workedSeconds ? hours(seat.workedSeconds) : "—",
                   numeric: true,
                 },
                 { header: t.thisWeek, cell: week, width: 220 },

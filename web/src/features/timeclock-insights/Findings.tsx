@@ -75,8 +75,8 @@ function Checked({ reach }: { reach: Reach }) {
                 key={employeeId}
                 title={name}
                 actions={
-                  <Anchor component={Link} size="sm" to={weekLink(employeeId, findings[0]?.first)}>
-                    {t.weekOf(format.day(mondayOf(findings[0]?.first ?? first)))}
+                  <Anchor component={Link} size="sm" to={weekLink(employeeId, findings[0]?.last)}>
+                    {t.weekOf(format.day(mondayOf(findings[0]?.last ?? first)))}
                   </Anchor>
                 }
               >

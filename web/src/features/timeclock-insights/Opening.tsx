@@ -26,7 +26,7 @@ export default function Opening() {
       <dl>
         <div>
           <dt>{t.today}</dt>
-          <dd>{hours(opening.todaySeconds)}</dd>
+          <dd>{opening.todaySeconds === null ? t.unknown : hours(opening.todaySeconds)}</dd>
         </div>
         <div>
           <dt>

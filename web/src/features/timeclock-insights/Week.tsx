@@ -48,7 +48,9 @@ export function OneWeek({ employeeId, day, onDay }: Props) {
         const monday = week.days[0]?.day ?? week.today;
         const sunday = addDays(monday, 6);
         const { workedSeconds, expectedSeconds, projectedSeconds, incomplete } = week.hours;
-        const known = (seconds: number | null) => (seconds === null ? t.unknown : hours(seconds));
+        const known = (seconds: number | null) => (
+          <span className={classes.figure}>{seconds === null ? t.unknown : hours(seconds)}</span>
+        );
         const against = expectedSeconds === null ? t.noContract : t.of(hours(expectedSeconds));
         const paging = (
           <Group gap="xs" wrap="nowrap">
@@ -64,14 +66,14 @@ export function OneWeek({ employeeId, day, onDay }: Props) {
             <Tiles min={140}>
               <Stat
                 label={incomplete ? `${t.worked} (${t.atLeast})` : t.worked}
-                value={hours(workedSeconds)}
+                value={known(workedSeconds)}
                 hint={against}
               />
               {week.today <= sunday && (
                 <Stat label={t.projected} value={known(projectedSeconds)} hint={t.projectedHint} />
               )}
               {week.complementarySeconds ? (
-                <Stat label={t.complementary} value={hours(week.complementarySeconds)} />
+                <Stat label={t.complementary} value={known(week.complementarySeconds)} />
               ) : (
                 <Stat label={t.overtime} value={known(week.overtimeSeconds)} />
               )}

@@ -37,7 +37,6 @@ export function FindingList({ findings }: { findings: FindingFragment[] }) {
   return (
     <ul className={classes.marked}>
       {findings.map(({ ruleName, status, article, text }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: two findings of one day can read the same
         <Marked
           key={index}
           status={status}
