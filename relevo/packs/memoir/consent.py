@@ -101,7 +101,7 @@ async def grant_consent(work: Work, actor: Actor, url: str) -> None:
     )
     await record(work, actor, "memoir.consent", recipient.address)
     if EMBEDDING in recipient.purposes:
-        await queue_again(work, MEMORIES, str(actor.id) == _AUTHOR)
+        await queue_again(work, MEMORIES, _AUTHOR.in_([str(actor.id)]))
 
 
 async def withdraw_consent(work: Work, actor: Actor, url: str) -> None:
