@@ -53,6 +53,13 @@ async def test_an_age_a_rename_and_an_entry_that_gives_orders(library, api, mode
     assert all(told in system for told in ('"your_name":"Memo"', "1980-05-12", '["Lola","Marta"]', '"Mi vida"'))
     assert MET not in system
 
+    # The guard lets honest counts and ranges through, at the first attempt.
+    honest = f"Tienes 3 entradas, y Lola sale en 2 [#{book}]. En el verano de 1996 tenías 16 años [#profile]."
+    model.script(
+        calls(("count_in_period", {}), ("list_persons", {}), ("compute_age", {"date": "verano del 96"})), say(honest)
+    )
+    assert (await chat.ask("¿Cuántas hay? ¿Y mi edad el verano del 96?"))["answer"].endswith("tenías 16 años [2].")
+
     model.script(
         call("rename_person", person="Lola", new_name="Lola Pérez", keep_alias=True),
         say("Voy a renombrar a Lola como Lola Pérez, con «Lola» como alias. Afecta a 2 entradas. ¿Lo aplicas?"),

@@ -15,7 +15,16 @@ from relevo.packs.memoir.assistant.ages import age_during, no_birth_date
 from relevo.packs.memoir.assistant.narrowing import Filters, narrow, telling_words
 from relevo.packs.memoir.assistant.provenance import note_entries
 from relevo.packs.memoir.assistant.reach import Reach
-from relevo.packs.memoir.assistant.shapes import MAX_QUERY, Answer, Arguments, Line, Question, Sparse, reading_tool
+from relevo.packs.memoir.assistant.shapes import (
+    MAX_QUERY,
+    Answer,
+    Arguments,
+    Cited,
+    Line,
+    Question,
+    Sparse,
+    reading_tool,
+)
 from relevo.packs.memoir.assistant.times import Life, Stretch, find_time, read_time
 from relevo.packs.memoir.content import when_of
 from relevo.packs.memoir.dates import read_date
@@ -156,12 +165,11 @@ class AgeAt(Arguments):
 class Aged(Found):
     # A range, if the birth or the date is only roughly known.
     age: str = ""
-    # Cited when there is no entry to cite.
-    id: str = ""
-    title: str = ""
+    # To cite when there is no entry. The age stays outside it, or the guard would refuse it beside an entry's id.
+    profile: Cited | None = None
 
     def sources(self) -> Sequence[Source]:
-        return [Source(PROFILE, self.id, self.title)] if self.id else super().sources()
+        return [Source(PROFILE, _OWN, self.profile.title)] if self.profile else super().sources()
 
 
 async def _age(reach: Reach, asked: AgeAt) -> Aged:
@@ -178,8 +186,8 @@ async def _age(reach: Reach, asked: AgeAt) -> Aged:
     summary = reach.say(f"Your age ({dates}): **{age}**.", f"Tu edad ({dates}): **{age}**.")
     if results:
         return Aged(dates=dates, age=age, results=results, summary=f"{summary} [#{results[0].id}]")
-    title = reach.say("Your profile", "Tu perfil")
-    return Aged(id=_OWN, title=title, dates=dates, age=age, results=[], summary=f"{summary} [#{_OWN}]")
+    profile = Cited(id=_OWN, title=reach.say("Your profile", "Tu perfil"))
+    return Aged(profile=profile, dates=dates, age=age, results=[], summary=f"{summary} [#{_OWN}]")
 
 
 async def _age_at_event(reach: Reach, life: Life, question: str) -> Aged:

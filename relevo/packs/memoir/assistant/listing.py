@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import select, update
 
 from infra.errors import Invalid
@@ -17,7 +17,7 @@ from relevo.packs.memoir.assistant.finding import QUOTED, Quoted, find, quotatio
 from relevo.packs.memoir.assistant.narrowing import Filters, narrow, telling_words
 from relevo.packs.memoir.assistant.provenance import note_names
 from relevo.packs.memoir.assistant.reach import ALL, Reach, scope_of
-from relevo.packs.memoir.assistant.shapes import Answer, Arguments, Line, Question, Sparse, reading_tool
+from relevo.packs.memoir.assistant.shapes import Answer, Arguments, Cited, Line, Question, Sparse, reading_tool
 from relevo.packs.memoir.assistant.times import Stretch
 from relevo.packs.memoir.books import book_named, list_books, no_book
 from relevo.packs.memoir.gazetteer import Located, complete_place
@@ -30,16 +30,11 @@ LISTED = 50
 _BOOKS_CITED = 10
 
 
-class CitedBook(BaseModel):
-    id: str
-    title: str
-
-
 class Tally(Answer):
     """It comes from many entries, so it cites their books."""
 
     total: int
-    books: list[CitedBook]
+    books: list[Cited]
 
     def sources(self) -> Sequence[Source]:
         return [Source(BOOK, book.id, book.title) for book in self.books]
@@ -78,12 +73,12 @@ async def duplicates_in(reach: Reach) -> list[Duplicate]:
     return [one for one in likely_duplicates(await reach.people(), together) if folded(one.name) in changeable]
 
 
-async def _books(reach: Reach) -> list[CitedBook]:
+async def _books(reach: Reach) -> list[Cited]:
     books = await list_books(reach.work, reach.actor, reach.book_id)
-    return [CitedBook(id=str(book.id), title=book.title) for book in books[:_BOOKS_CITED]]
+    return [Cited(id=str(book.id), title=book.title) for book in books[:_BOOKS_CITED]]
 
 
-def _markers(books: Sequence[CitedBook]) -> str:
+def _markers(books: Sequence[Cited]) -> str:
     return "".join(f"[#{book.id}]" for book in books)
 
 

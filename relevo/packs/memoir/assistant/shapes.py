@@ -44,6 +44,11 @@ class Sparse(BaseModel):
         return {name: value for name, value in serialise(self).items() if value not in (None, "")}
 
 
+class Cited(BaseModel):
+    id: str
+    title: str
+
+
 class Answer(Sparse):
     # For the person, when no model will read the result.
     summary: str = ""
