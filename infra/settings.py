@@ -66,6 +66,8 @@ class Settings(BaseSettings):
     embedding_url: SecretStr | None = None
     embedding_key: SecretStr | None = None
     rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    # A Whisper model on the Hugging Face hub, or a folder.
+    speech_model: str = "openai/whisper-base"
 
     smtp_host: str | None = None
     smtp_port: int = Field(587, ge=1, le=65_535)
