@@ -1,10 +1,10 @@
-import { lazy, Suspense, useRef, useState } from "react";
+import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { request } from "@/api/graphql";
 import { cache, useAction, useMutation, useQuery } from "@/api/hooks";
 import { useTitle } from "@/ui/Page";
 import { ErrorNote, Loaded, Loading } from "@/ui/states";
 import { AssistantsQuery, ConversationQuery, SendMutation, type SourceFragment, StopMutation } from "./api.gen";
-import { Composer, type Message } from "./Composer";
+import { Composer, type DraftProps, type Message } from "./Composer";
 import { changing, conversationChanged } from "./changes";
 import classes from "./chat.module.css";
 import { ModelNotice, QuickActions, Welcome } from "./Welcome";
@@ -26,6 +26,9 @@ type Props = {
   scope?: string;
   /** Whether it names the browser's tab. */
   titled?: boolean;
+  /** In place of the usual greeting. */
+  welcome?: ReactNode;
+  aboveComposer?: (draft: DraftProps) => ReactNode;
 };
 
 function TabTitle({ title }: { title: string }) {
@@ -34,7 +37,7 @@ function TabTitle({ title }: { title: string }) {
 }
 
 /** A whole chat. It fills its parent and adapts to that width, so it serves as a page or in a drawer. */
-export function Chat({ conversationId, onStarted, assistant: fixed, scope, titled }: Props) {
+export function Chat({ conversationId, onStarted, assistant: fixed, scope, titled, welcome, aboveComposer }: Props) {
   const t = useWords();
   const [chosen, choose] = useState(DEFAULT_ASSISTANT);
   const [source, setSource] = useState<SourceFragment | null>(null);
@@ -65,7 +68,8 @@ export function Chat({ conversationId, onStarted, assistant: fixed, scope, title
       const id = turn.conversationId;
       const turns = [...(conversation?.turns.filter((other) => other.id !== turn.id) ?? []), turn];
       const title = conversation?.title ?? turn.question;
-      cache.setQueryData([ConversationQuery, { id }], { conversation: { id, title, assistant, turns } });
+      const sent = { id, title, assistant, scope: scope ?? conversation?.scope, turns };
+      cache.setQueryData([ConversationQuery, { id }], { conversation: sent });
       conversationChanged();
       if (!conversationId) onStarted(id);
     },
@@ -94,13 +98,17 @@ export function Chat({ conversationId, onStarted, assistant: fixed, scope, title
             </Loaded>
           </div>
         ) : (
-          <Welcome assistants={fixed ? [] : (offer?.assistants ?? [])} chosen={assistant} onChoose={choose} />
+          (welcome ?? (
+            <Welcome assistants={fixed ? [] : (offer?.assistants ?? [])} chosen={assistant} onChoose={choose} />
+          ))
         )}
         <div className={classes.foot}>
           {conversation && !running && assistant !== DEFAULT_ASSISTANT && quickActions}
           <ErrorNote error={send.error} />
           <Composer
             conversationId={conversationId}
+            draftName={conversationId ?? fixed ?? "new"}
+            above={aboveComposer}
             assistant={assistant}
             sending={send.isPending}
             onSend={send.mutateAsync}

@@ -1,6 +1,6 @@
 import { ActionIcon } from "@mantine/core";
 import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useMe } from "@/api/me";
 import { personal } from "@/api/session";
 import { Addons, features } from "@/shell/features";
@@ -9,8 +9,13 @@ import { useWords } from "./words";
 
 export type Message = { message: string; quickAction?: string; attachments?: string[] };
 
+export type DraftProps = { text: string; write: (text: string) => void };
+
 type Props = {
   conversationId: string | null;
+  /** Composers with the same name share their draft. */
+  draftName: string;
+  above?: (draft: DraftProps) => ReactNode;
   assistant: string;
   sending: boolean;
   onSend: (message: Message) => Promise<unknown>;
@@ -23,10 +28,10 @@ const addons = features.flatMap((feature) => feature.composerAddons ?? []);
 const onTouchScreen = () => matchMedia("(pointer: coarse)").matches;
 
 /** The draft is kept in the browser until the server has it, through errors, reloads and an expired session. */
-export function Composer({ conversationId, assistant, sending, onSend, onStop }: Props) {
+export function Composer({ conversationId, draftName, above, assistant, sending, onSend, onStop }: Props) {
   const t = useWords();
   const { id: personId } = useMe();
-  const draft = useMemo(() => personal(personId, `draft.${conversationId ?? "new"}`), [personId, conversationId]);
+  const draft = useMemo(() => personal(personId, `draft.${draftName}`), [personId, draftName]);
   const text = draft.useValue((value) => value ?? "");
   const [attachments, setAttachments] = useState<string[]>([]);
   const [busy, setBusy] = useState(false);
@@ -60,37 +65,46 @@ export function Composer({ conversationId, assistant, sending, onSend, onStop }:
     submit();
   }
 
+  function write(whole: string) {
+    draft.set(whole);
+    box.current?.focus();
+  }
+
   const insert = (more: string) => draft.set([draft.get(), more].filter(Boolean).join(" "));
   return (
-    <div className={classes.composer}>
-      <textarea
-        ref={box}
-        rows={1}
-        aria-label={t.message}
-        placeholder={t.placeholder}
-        value={text}
-        readOnly={sending}
-        onChange={(event) => draft.set(event.currentTarget.value || null)}
-        onKeyDown={sendOnEnter}
-      />
-      <div className={classes.addons}>
-        <Addons
-          of={addons}
-          props={{ conversationId, assistant, disabled: sending, insert, attachments, setAttachments, setBusy }}
+    <>
+      {above?.({ text, write })}
+      <div className={classes.composer}>
+        <textarea
+          ref={box}
+          data-autofocus={!onTouchScreen() || undefined}
+          rows={1}
+          aria-label={t.message}
+          placeholder={t.placeholder}
+          value={text}
+          readOnly={sending}
+          onChange={(event) => draft.set(event.currentTarget.value || null)}
+          onKeyDown={sendOnEnter}
         />
+        <div className={classes.addons}>
+          <Addons
+            of={addons}
+            props={{ conversationId, assistant, disabled: sending, insert, attachments, setAttachments, setBusy }}
+          />
+        </div>
+        <ActionIcon
+          variant="filled"
+          color="brand"
+          size={34}
+          radius="xl"
+          aria-label={onStop ? t.stop : t.send}
+          loading={sending}
+          disabled={!onStop && !ready}
+          onClick={onStop ?? submit}
+        >
+          {onStop ? <Square size={12} fill="currentColor" /> : <ArrowUp size={18} />}
+        </ActionIcon>
       </div>
-      <ActionIcon
-        variant="filled"
-        color="brand"
-        size={34}
-        radius="xl"
-        aria-label={onStop ? t.stop : t.send}
-        loading={sending}
-        disabled={!onStop && !ready}
-        onClick={onStop ?? submit}
-      >
-        {onStop ? <Square size={12} fill="currentColor" /> : <ArrowUp size={18} />}
-      </ActionIcon>
-    </div>
+    </>
   );
 }

@@ -28,6 +28,8 @@ export default function SourceSheet({ source, onClose }: { source: SourceFragmen
       className={classes.sheet}
       aria-label={t.source}
       tabIndex={-1}
+      // In a drawer, Escape closes only the sheet.
+      data-mantine-stop-propagation
       onKeyDown={(event) => event.key === "Escape" && onClose()}
     >
       <header>

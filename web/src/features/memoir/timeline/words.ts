@@ -1,0 +1,36 @@
+import { messages } from "@/i18n";
+
+export const useWords = messages({
+  en: {
+    search: "Search this book",
+    filters: "Filters",
+    apply: "Show entries",
+    any: "Any",
+    drop: (filter: string) => `Remove the filter ${filter}`,
+    newestFirst: "Show the newest first",
+    oldestFirst: "Show the oldest first",
+    months: "Months",
+    best: (count: number) => (count === 1 ? "The closest entry" : `The ${count} closest entries, best first`),
+    indexing: (count: number) => `Entries that can't be searched yet: ${count}. They will be shortly.`,
+    noMatchesHint: "Try other words, or fewer filters.",
+    blank: "The first page is blank",
+    unshared: "Nothing has been shared with you yet",
+    importing: "Import a diary",
+  },
+  es: {
+    search: "Buscar en este libro",
+    filters: "Filtros",
+    apply: "Ver las entradas",
+    any: "Cualquiera",
+    drop: (filter: string) => `Quitar el filtro ${filter}`,
+    newestFirst: "Ver primero lo más reciente",
+    oldestFirst: "Ver primero lo más antiguo",
+    months: "Meses",
+    best: (count: number) => (count === 1 ? "La entrada más cercana" : `Las ${count} entradas más cercanas, por orden`),
+    indexing: (count: number) => `Entradas en las que aún no se puede buscar: ${count}. Falta poco.`,
+    noMatchesHint: "Prueba con otras palabras o con menos filtros.",
+    blank: "La primera página está en blanco",
+    unshared: "Todavía no han compartido nada contigo",
+    importing: "Importar un diario",
+  },
+});
