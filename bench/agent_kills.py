@@ -1,5 +1,7 @@
 """Kills the worker at each write and each commit of one agent's run in turn: fixed steps, then a model's report."""
 
+import sys
+from itertools import count
 from typing import Any
 
 from sqlalchemy import delete
@@ -32,7 +34,7 @@ def _respond(request: dict[str, Any]) -> Any:
     return call("calculate", operation="sum", operands=[20, 23]) if results == 1 else say("They are 42 and 43.")
 
 
-async def measure(bench: Bench, first: int = 1, most: int = 100) -> dict[str, Any]:
+async def measure(bench: Bench, first: int = 1, stride: int = 1) -> dict[str, Any]:
     model = bench.enter_context(ScriptedModel(record=False))
     model.respond = _respond
     kills, wrong = 0, []
@@ -44,7 +46,7 @@ async def measure(bench: Bench, first: int = 1, most: int = 100) -> dict[str, An
                 await found_installation(work, email="admin@example.com", name="Admin", password=settings.installation)
                 admin = await local_actor(work, None)
                 await service.apply(work, admin, [AGENT])
-            for number in range(first, first + most):
+            for number in count(first, stride):
                 story, killed = await run_killed_at(runtime, admin, processes, "sums", number)
                 async with runtime.work() as work:
                     sent = (await work.db.scalars(delete(Notice).returning(Notice.body))).all()
@@ -52,6 +54,7 @@ async def measure(bench: Bench, first: int = 1, most: int = 100) -> dict[str, An
                 if (story.run.status, list(sent), calls) != ("delivered", ["They are 42 and 43."], 2):
                     wrong.append({"write": number, "failure": story.run.failure, "notices": len(sent), "calls": calls})
                 kills += killed
+                print(f"Write {number}: {story.run.status}, {len(sent)} notice, {calls} calls", file=sys.stderr)
                 if not killed:
                     break
         finally:

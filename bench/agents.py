@@ -3,6 +3,7 @@
 import asyncio
 import statistics
 import time
+from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -29,8 +30,12 @@ STEPS = [
 
 async def measure(bench: Bench, agents: int = 500, pause: float = 0.25) -> dict[str, Any]:
     with scripted_model() as url:
-        async with Mailbox() as mailbox, bench.product(model="scripted", model_url=url, **mailbox.settings) as product:
-            bench.callback(drop_local_demo, product.runtime.settings)
+        async with (
+            Mailbox() as mailbox,
+            bench.product(model="scripted", model_url=url, **mailbox.settings) as product,
+            AsyncExitStack() as stack,
+        ):
+            stack.callback(drop_local_demo, product.runtime.settings)
             passage = await one_passage(bench, product)
             await demo_agent(product.runtime, product.admin)
             alone = [(await timed_turn(product, passage))[0] for _ in range(30)][10:]
