@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from infra.errors import Invalid, Language
@@ -33,6 +33,13 @@ class Settings(BaseSettings):
     session_hours: float = Field(12, gt=0)
     # Addresses or CIDR ranges, separated by commas, whose X-Forwarded-For is believed.
     trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    # Open at one time in one API process, streams included. One caller gets half.
+    max_requests: int = Field(2_000, ge=2)
+    max_websockets: int = Field(10_000, ge=2)
+    # Waiting or being answered, in the whole installation.
+    max_running_turns: int = Field(5_000, ge=1)
+    # Touched every five seconds while the process serves, for the health check of a worker, which has no port.
+    pulse_file: Path | None = None
     admin_email: str = "admin@relevo.localhost"
     language: Language = "es"
     brand_color: str = Field("#0f766e", pattern=r"^#[0-9a-fA-F]{6}$")
@@ -41,7 +48,14 @@ class Settings(BaseSettings):
     database_pool: int = Field(20, ge=2)
     temporal_url: str | None = None
     temporal_namespace: str = "default"
+    # Each of the next four turns TLS on.
+    temporal_tls: bool = False
+    temporal_api_key: SecretStr | None = None
+    temporal_ca_file: FilePath | None = None
+    # One PEM file with the client certificate and its key.
+    temporal_client_file: FilePath | None = None
     opensearch_url: SecretStr | None = None
+    opensearch_ca_file: FilePath | None = None
     s3_url: str | None = None
     s3_bucket: str = "relevo"
     s3_region: str = "us-east-1"
