@@ -22,6 +22,7 @@ from relevo.notices.feature import NOTICES
 from relevo.oauth.feature import OAUTH
 from relevo.packs.memoir.feature import MEMOIR
 from relevo.packs.timeclock.feature import TIMECLOCK
+from relevo.privacy.feature import PRIVACY
 from relevo.providers.feature import PROVIDERS
 from relevo.runtime import Runtime
 from relevo.search.feature import SEARCHING
@@ -51,6 +52,7 @@ FEATURES = [
     USAGE,
     OUTSIDE_CLIENTS,
     OAUTH,
+    PRIVACY,
     TIMECLOCK,
     MEMOIR,
 ]

@@ -28,10 +28,10 @@ def retired_key_files(settings: Settings) -> list[Path]:
     return sorted(settings.keys.glob("master-retired-*.key"), reverse=True)
 
 
-def make_master_key(settings: Settings) -> None:
+def make_master_key(settings: Settings, key: bytes | None = None) -> None:
     """Does nothing if there is one: a key that is replaced takes every stored secret with it."""
     settings.keys.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _new_key(settings) as draft, suppress(FileExistsError):
+    with _new_key(settings, key) as draft, suppress(FileExistsError):
         os.link(draft, master_key_file(settings))
 
 
@@ -45,9 +45,9 @@ def replace_master_key(settings: Settings, now: datetime) -> Path:
         os.chown(draft, owner.st_uid, owner.st_gid)
         draft.chmod(owner.st_mode & 0o777)
         os.link(master, retired)
-        _sync(settings.keys)
+        sync_folder(settings.keys)
         draft.replace(master)
-    _sync(settings.keys)
+    sync_folder(settings.keys)
     return retired
 
 
@@ -74,11 +74,21 @@ def rewrapped(settings: Settings, header: bytes) -> bytes | None:
     return header if found[0] == master_key_file(settings) else _wrap(settings, found[1])
 
 
+def opens(master: bytes, header: bytes) -> bool:
+    return _opened(master, header) is not None
+
+
+def taken_over(settings: Settings, master: bytes, header: bytes) -> bytes | None:
+    """`header`, moved from under another installation's master key to under ours. None if that key doesn't open it."""
+    return _wrap(settings, key) if (key := _opened(master, header)) else None
+
+
 def wrong_master_key() -> Unavailable:
     return Unavailable(
         "The master key is missing or is not the one that this database was sealed with. "
-        "Restore keys/master.key in RELEVO_HOME.",
-        es="Falta la llave maestra o no es la de esta base de datos. Restaura keys/master.key en RELEVO_HOME.",
+        "Restore keys/master.key in RELEVO_HOME, or enter this secret again.",
+        es="Falta la llave maestra o no es la de esta base de datos. "
+        "Restaura keys/master.key en RELEVO_HOME, o vuelve a introducir este secreto.",
     )
 
 
@@ -96,17 +106,24 @@ def _unwrap(settings: Settings, header: bytes) -> tuple[Path, bytes] | None:
         yield from retired_key_files(settings)
 
     for file in files():
-        with suppress(OSError, ValueError, InvalidTag):
-            return file, _decrypt(file.read_bytes(), header[len(FORMAT) :], "")
+        with suppress(OSError):
+            if key := _opened(file.read_bytes(), header):
+                return file, key
+    return None
+
+
+def _opened(master: bytes, header: bytes) -> bytes | None:
+    with suppress(ValueError, InvalidTag):
+        return _decrypt(master, header[len(FORMAT) :], "")
     return None
 
 
 @contextmanager
-def _new_key(settings: Settings) -> Iterator[Path]:
+def _new_key(settings: Settings, key: bytes | None = None) -> Iterator[Path]:
     descriptor, name = tempfile.mkstemp(dir=settings.keys)
     try:
         with os.fdopen(descriptor, "wb") as draft:
-            draft.write(AESGCM.generate_key(256))
+            draft.write(key or AESGCM.generate_key(256))
             draft.flush()
             os.fsync(descriptor)
         yield Path(name)
@@ -114,7 +131,7 @@ def _new_key(settings: Settings) -> Iterator[Path]:
         Path(name).unlink(missing_ok=True)
 
 
-def _sync(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -10,6 +10,7 @@ from relevo.chat.assistant import Assistant
 from relevo.chat.quick_actions import QuickAction
 from relevo.identity.actor import Actor, Permission
 from relevo.jobs.kind import JobKind
+from relevo.privacy.holdings import Holdings
 from relevo.runtime import Runtime, Work
 from relevo.search.corpora.corpus import Corpus
 from relevo.tools.tool import Tool
@@ -51,6 +52,8 @@ class Feature:
     schedules: Mapping[str, str] = field(default_factory=dict)
     # Its work, for the administrators' page of what is running and what has failed.
     jobs: tuple[JobKind, ...] = ()
+    # Who may export each of its tables, its stored files, and what erasing someone takes.
+    holdings: Holdings | None = None
     # Adds to the demo, as its administrator. Runs at every `up --demo`, with the feature's pack switched on.
     demo: Callable[[Work, Actor], Awaitable[object]] | None = None
     # Makes what the feature needs outside Postgres (an index, a bucket). Runs at every start, and may race.

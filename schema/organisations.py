@@ -9,6 +9,7 @@ from relevo.identity import signing_keys, tables
 from relevo.identity.actor import Actor
 from relevo.identity.permissions import ORGANISATION_MANAGE
 from relevo.identity.rights import load_actor
+from relevo.privacy.erasing import erased_among
 from relevo.runtime import Work
 from schema.access import OPERATOR, Info, load, mutation, query
 from schema.copying import copy
@@ -28,6 +29,10 @@ class Organisation:
     @strawberry.field
     async def active_people(self, info: Info) -> int:
         return await load(info, service.head_counts, int(self.id)) or 0
+
+    @strawberry.field(description="It was erased, and only the records that it has to keep are left.")
+    async def is_erased(self, info: Info) -> bool:
+        return bool(await load(info, erased_among, int(self.id)))
 
 
 def _organisation(row: tables.Organisation) -> Organisation:

@@ -6,6 +6,7 @@ import typer
 
 from api.cli import (
     agents,
+    backup,
     chat,
     convert,
     documents,
@@ -13,6 +14,7 @@ from api.cli import (
     keys,
     outside,
     people,
+    privacy,
     processes,
     sources,
     stack,
@@ -31,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (stack.up, stack.down, stack.status, stack.doctor):
+for command in (stack.up, stack.down, stack.status, stack.doctor, backup.backup, backup.restore):
     app.command()(command)
 for process in (processes.setup, processes.serve, processes.worker):
     app.command()(process)
@@ -49,6 +51,8 @@ app.add_typer(people.admin, name="admin")
 app.add_typer(people.user, name="user")
 app.add_typer(people.area, name="area")
 app.add_typer(switching.pack, name="pack")
+app.add_typer(privacy.export, name="export")
+app.add_typer(privacy.erase, name="erase")
 app.add_typer(keys.keys, name="keys")
 app.add_typer(sources.demo, name="demo")
 app.add_typer(timeclock, name="timeclock")

@@ -14,9 +14,11 @@ from api.http import (
     openai,
     panel,
     people,
+    privacy,
     runs,
     sso,
 )
+from api.http.admission import Admission
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
@@ -43,6 +45,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         openai,
         runs,
         exports,
+        privacy,
         attachments,
         documents,
         timeclock_imports,
@@ -63,4 +66,5 @@ def make_app(runtime: Runtime) -> FastAPI:
         },
     )
     app.add_middleware(Sessions, runtime=runtime)
+    app.add_middleware(Admission, runtime=runtime)
     return app

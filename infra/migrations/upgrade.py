@@ -4,17 +4,30 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import NullPool, create_engine, func, select
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, create_engine, func, select
 
 from infra.database import driver_url
 from infra.settings import Settings
 
+_FOLDER = Path(__file__).parent
+
 
 def upgrade(settings: Settings) -> None:
     """All migrations commit together. Processes that start at once take turns."""
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with create_engine(driver_url(settings), poolclass=NullPool).begin() as connection:
-        connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("relevo migrations"))))
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        migrate(connection)
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
+    """Inside the caller's transaction."""
+    config = Config()
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("relevo migrations"))))
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+def revisions() -> list[str]:
+    """The newest first."""
+    return [script.revision for script in ScriptDirectory(_FOLDER).walk_revisions()]

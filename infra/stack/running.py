@@ -1,14 +1,14 @@
 """Run the services that the operator has not provided."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from infra.settings import Settings
 from infra.stack.home import Home, write_private
 from infra.stack.programs import install, progress
 from infra.stack.services import opensearch, postgres, seaweedfs, temporal
 from infra.stack.services.site import Site
-from infra.stack.supervisor import Supervisor, supervising
+from infra.stack.supervisor import Record, Supervisor, supervising
 
 # Each with the setting that makes it unnecessary. The slowest to start comes first.
 SERVICES = {
@@ -47,3 +47,16 @@ def services_running(settings: Settings) -> Iterator[dict[str, str]]:
     """
     with supervising(Home(settings.home)) as supervisor:
         yield start_services(settings, supervisor)
+
+
+@contextmanager
+def services_available(settings: Settings) -> Iterator[None]:
+    """For one command. Services that are ours to start, and aren't running, run until it ends."""
+    record = Record.read(Home(settings.home))
+    are_external = all(getattr(settings, setting) for setting, _, _ in SERVICES.values())
+    with (
+        nullcontext()
+        if are_external or any(p.alive() for p in record.services.values())
+        else services_running(settings)
+    ):
+        yield

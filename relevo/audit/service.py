@@ -40,16 +40,20 @@ async def record_for(
     """For when nobody is signed in."""
     plain = orjson.loads(orjson.dumps(_cleaned(details or {}), default=str))
     told = {"email": _cleaned(email), "action": action, "target": _cleaned(target), "address": caller_address.get()}
-    words = words_of(" ".join([*told.values(), *_texts(plain)]))[:MAX_WORDS]
     await work.db.execute(
         insert(AuditEntry).values(
             organisation_id=organisation_id,
             person_id=person_id,
             details=plain,
-            words=func.array_to_tsvector(literal(words, ARRAY(Text))),
+            words=func.array_to_tsvector(literal(entry_words(told, plain), ARRAY(Text))),
             **told,
         )
     )
+
+
+def entry_words(told: Mapping[str, str], details: Any) -> list[str]:
+    """Those by which an entry is found."""
+    return words_of(" ".join([*told.values(), *_texts(details)]))[:MAX_WORDS]
 
 
 def apply_changes(row: object, **values: Any) -> dict[str, Any]:

@@ -37,11 +37,11 @@ async def load_demo_database(work: Work, actor: Actor) -> Source:
     """
     actor.require_operator()
     url = database_url(work.runtime.settings)
-    place = await asyncio.to_thread(_local_place, url)
+    place = await asyncio.to_thread(local_place, url)
     known = await find_source(work, actor, DEMO_SOURCE)
     if known and known.username != place.username:
         return known
-    return await _load(work, actor, DEMO_SOURCE, place, lambda: _local_database(url, place.database))
+    return await _load(work, actor, DEMO_SOURCE, place, lambda: local_database(url, place.database))
 
 
 async def load_demo_into(work: Work, actor: Actor, owner: Login, code: str = DEMO_SOURCE) -> Source:
@@ -75,7 +75,7 @@ async def _load(work: Work, actor: Actor, code: str, place: Login, connect: Call
     return await register_source(work, actor, code, reader, name=name, time_zone=TIME_ZONE, replace=True)
 
 
-def _local_place(url: str) -> Login:
+def local_place(url: str) -> Login:
     with psycopg.connect(url) as own:
         database = f"{own.info.dbname[:58]}_demo"
         host = "localhost" if own.info.host.startswith("/") else own.info.host
@@ -85,7 +85,7 @@ def _local_place(url: str) -> Login:
         )
 
 
-def _local_database(url: str, name: str) -> psycopg.Connection:
+def local_database(url: str, name: str) -> psycopg.Connection:
     with psycopg.connect(url, autocommit=True) as own:
         if not own.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
             try:

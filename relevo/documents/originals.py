@@ -17,19 +17,19 @@ if TYPE_CHECKING:
 
 Kind = Literal["md", "original"]
 
-_RECEIPTS = "receipts/"
+DOCUMENTS, RECEIPTS = "documents/", "receipts/"
 _RECEIPT_LIFE = timedelta(days=1)
 _COMMITTED_WITHIN = timedelta(minutes=30)
 
 
 def original_key(document_id: UUID, kind: Kind) -> str:
-    return f"documents/{document_id}.{kind}"
+    return f"{DOCUMENTS}{document_id}.{kind}"
 
 
 async def store_originals(work: Work, drafts: Mapping[UUID, "Draft"]) -> None:
     """A receipt goes first, so that the files can be found and removed if this transaction never commits."""
     storage = work.runtime.storage
-    await storage.put(f"{_RECEIPTS}{uuid4()}", " ".join(map(str, drafts)).encode())
+    await storage.put(f"{RECEIPTS}{uuid4()}", " ".join(map(str, drafts)).encode())
     await asyncio.gather(
         *(storage.put(original_key(id_, "md"), draft.content) for id_, draft in drafts.items()),
         *(storage.put(original_key(id_, "original"), d.original.content) for id_, d in drafts.items() if d.original),
@@ -43,7 +43,7 @@ async def delete_originals(work: Work, document_ids: set[UUID]) -> None:
 
 async def expire_strays(work: Work, now: datetime) -> int:
     storage = work.runtime.storage
-    old = [key for key, written in (await storage.written(_RECEIPTS)).items() if written < now - _RECEIPT_LIFE]
+    old = [key for key, written in (await storage.written(RECEIPTS)).items() if written < now - _RECEIPT_LIFE]
     for receipt in old[:100]:
         ids = set(map(UUID, (await storage.get(receipt)).decode().split()))
         await delete_originals(work, ids - set(await work.db.scalars(select(Document.id).where(Document.id.in_(ids)))))

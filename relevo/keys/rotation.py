@@ -84,22 +84,31 @@ async def _rewrap(db: AsyncConnection, settings: Settings) -> int:
         if not (stale := [value for value in sealed if value["old"] != value["new"]]):
             return len(sealed)
         for value in stale:
-            column = value["column"]
-            change = (
-                f"UPDATE {value['table']} SET {column} = overlay({column} PLACING :new FROM 1) "
-                f"WHERE ctid = CAST(:row AS tid) AND substring({column} FOR {HEADER}) = :old"
-            )
-            await db.execute(text(change), value)
+            await replace_header(db, value)
 
 
-async def _sealed(db: AsyncConnection, settings: Settings) -> list[dict[str, Any]]:
+async def replace_header(db: AsyncConnection, value: dict[str, Any]) -> None:
+    """`value` is one of `headers`, with `new` added."""
+    column = value["column"]
+    change = (
+        f"UPDATE {value['table']} SET {column} = overlay({column} PLACING :new FROM 1) "
+        f"WHERE ctid = CAST(:row AS tid) AND substring({column} FOR {HEADER}) = :old"
+    )
+    await db.execute(text(change), value)
+
+
+async def headers(db: AsyncConnection) -> list[dict[str, Any]]:
+    """Of every value that begins like a sealed one. Only a key can tell which are."""
     found = []
     for table, column in await db.execute(text(_COLUMNS)):
-        headers = (
+        starts = (
             f"SELECT ctid::text, substring({column} FOR {HEADER}) FROM {table} "
             f"WHERE length({column}) > {HEADER} AND substring({column} FOR {len(FORMAT)}) = :format"
         )
-        for row, old in await db.execute(text(headers), {"format": FORMAT}):
-            if new := rewrapped(settings, old):
-                found.append({"table": table, "column": column, "row": row, "old": old, "new": new})
+        for row, old in await db.execute(text(starts), {"format": FORMAT}):
+            found.append({"table": table, "column": column, "row": row, "old": old})
     return found
+
+
+async def _sealed(db: AsyncConnection, settings: Settings) -> list[dict[str, Any]]:
+    return [{**value, "new": new} for value in await headers(db) if (new := rewrapped(settings, value["old"]))]

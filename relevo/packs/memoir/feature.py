@@ -2,6 +2,7 @@ from relevo.feature import Feature, Pack
 from relevo.identity.actor import Actor, Permission
 from relevo.packs.memoir.assistant.declaration import ASSISTANT, PLANS, SOURCE_CHECKS, TOOLS, quick_actions
 from relevo.packs.memoir.corpus import MEMORIES
+from relevo.packs.memoir.privacy import HOLDINGS
 from relevo.packs.memoir.visibility import BOOK, ENTRY, MEMOIR_USE, readable_books, readable_entries
 from relevo.runtime import Work
 
@@ -27,6 +28,7 @@ MEMOIR = Feature(
     assistants=(ASSISTANT,),
     quick_actions=quick_actions,
     source_checks={ENTRY: readable_entries, BOOK: readable_books, **SOURCE_CHECKS},
+    holdings=HOLDINGS,
     demo=_demo,
     corpora=(MEMORIES,),
 )

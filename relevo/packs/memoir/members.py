@@ -115,7 +115,7 @@ async def set_role(work: Work, actor: Actor, book_id: UUID, person_id: int, role
 async def remove_member(work: Work, actor: Actor, book_id: UUID, person_id: int) -> None:
     """The owner removes anyone else, and anyone else removes themselves."""
     book = await lock_book(work, actor, book_id, tuple(Role) if person_id == actor.id else [Role.OWNER])
-    await _see_off(work, book, await _other_than_owner(work, book_id, person_id))
+    await see_off(work, book, await _other_than_owner(work, book_id, person_id))
 
 
 async def delete_book(work: Work, actor: Actor, book_id: UUID) -> None:
@@ -123,13 +123,13 @@ async def delete_book(work: Work, actor: Actor, book_id: UUID) -> None:
     book = await lock_book(work, actor, book_id, [Role.OWNER])
     others = await work.db.scalars(select(Member).where(Member.book_id == book_id, Member.person_id != actor.id))
     for member in others.all():
-        await _see_off(work, book, member)
+        await see_off(work, book, member)
     deleted = await work.db.scalars(delete(Entry).where(Entry.book_id == book_id).returning(Entry.id))
     await drop_items(work, MEMORIES, actor.organisation_id, list(map(str, deleted)))
     await work.db.delete(book)
 
 
-async def _see_off(work: Work, book: Book, member: Member) -> None:
+async def see_off(work: Work, book: Book, member: Member) -> None:
     in_book = (Entry.book_id == book.id, Entry.author_id == member.person_id)
     entries = (await work.db.scalars(select(Entry).where(*in_book))).all()
     periods = await work.db.scalars(

@@ -4,6 +4,7 @@ from relevo.packs.timeclock.assistant.assistant import ASSISTANT, PLANS, TOOLS
 from relevo.packs.timeclock.assistant.quick_actions import offered_actions
 from relevo.packs.timeclock.assistant.sources import RECORD, readable_records
 from relevo.packs.timeclock.demo.service import load_demo
+from relevo.packs.timeclock.privacy import HOLDINGS, purge_erased
 from relevo.packs.timeclock.record.feeds import end_lost_feeds, start_due_feeds
 from relevo.packs.timeclock.record.staff import link_new_accounts
 from relevo.packs.timeclock.summaries.corpus import WEEKS, expire_summaries
@@ -26,8 +27,10 @@ TIMECLOCK = Feature(
     corpora=(WEEKS,),
     # All through Monday, because a week ends at another time in each zone, and later for those who work nights.
     schedules={"WriteWeeklySummaries": "10 */3 * * 1", "PushDailyHours": "*/15 * * * *"},
+    holdings=HOLDINGS,
     demo=load_demo,
     expiries={
+        "records of the erased": purge_erased,
         "weekly summaries": expire_summaries,
         "lost clocking feeds": end_lost_feeds,
         "due clocking feeds": start_due_feeds,

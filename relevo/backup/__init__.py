@@ -1,0 +1,1 @@
+"""Backing up the whole installation to one file, and restoring it."""

@@ -1,0 +1,1 @@
+"""Exporting and erasing the data of a person or an organisation."""
