@@ -73,6 +73,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.housekeeping import HousekeepingActivities
     from activities.notices import NoticeActivities
     from activities.packs.timeclock.feeds import FeedActivities
+    from activities.packs.timeclock.paperwork import PaperworkActivities
     from activities.packs.timeclock.routines import RoutineActivities
     from activities.sqltools import ToolActivities
     from activities.syncs import SyncActivities
@@ -84,6 +85,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from workflows.housekeeping import Housekeeping
     from workflows.notices import DeliverNotice, MailPasswordLink
     from workflows.packs.timeclock.feeds import ImportClockings
+    from workflows.packs.timeclock.paperwork import LoadLaw, MakeReport
     from workflows.packs.timeclock.routines import PushDailyHours, WriteWeeklySummaries
     from workflows.sqltools import PublishTool, RecheckTools
     from workflows.syncs import RunSync
@@ -97,6 +99,8 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
             ConvertFile: ConversionActivities,
             RunSync: SyncActivities,
             ImportClockings: FeedActivities,
+            LoadLaw: PaperworkActivities,
+            MakeReport: PaperworkActivities,
             ChangeEmbeddingModel: DocumentActivities,
         },
         Queue.BACKGROUND: {

@@ -40,6 +40,8 @@ from schema.packs.timeclock import employees as timeclock_employees
 from schema.packs.timeclock import history as timeclock_history
 from schema.packs.timeclock import imports as timeclock_imports
 from schema.packs.timeclock import insights as timeclock_insights
+from schema.packs.timeclock import law as timeclock_law
+from schema.packs.timeclock import reports as timeclock_reports
 from schema.packs.timeclock import terms as timeclock_terms
 
 # Each module lists its root fields in FIELDS, by the type that they belong to.
@@ -80,6 +82,8 @@ MODULES = [
     timeclock_terms,
     timeclock_insights,
     timeclock_history,
+    timeclock_law,
+    timeclock_reports,
 ]
 
 

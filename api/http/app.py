@@ -24,6 +24,7 @@ from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
 from api.http.packs.memoir import transfer as memoir_transfer
 from api.http.packs.timeclock import imports as timeclock_imports
+from api.http.packs.timeclock import paperwork as timeclock_paperwork
 from api.http.sessions import Sessions
 from relevo.runtime import Runtime
 
@@ -49,6 +50,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         attachments,
         documents,
         timeclock_imports,
+        timeclock_paperwork,
         memoir_transfer,
         health,
         panel,
@@ -60,6 +62,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         larger={
             **people.BODY_LIMITS,
             **timeclock_imports.BODY_LIMITS,
+            **timeclock_paperwork.BODY_LIMITS,
             **memoir_transfer.body_limits(runtime.settings),
             **attachments.BODY_LIMITS,
             **documents.body_limits(runtime.settings),

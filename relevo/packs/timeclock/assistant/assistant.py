@@ -19,6 +19,7 @@ from relevo.packs.timeclock.assistant.quick_actions import NAME, SUGGEST_QUESTIO
 from relevo.packs.timeclock.assistant.routing import lookup_for
 from relevo.packs.timeclock.assistant.status import GET_TEAM_STATUS
 from relevo.packs.timeclock.engine import MINUTE, duration
+from relevo.packs.timeclock.knowledge.tool import SEARCH_KNOWLEDGE
 from relevo.packs.timeclock.record.staff import placements
 from relevo.packs.timeclock.tables import Contract
 from relevo.runtime import Work
@@ -37,6 +38,7 @@ TOOLS: tuple[Tool[Any, Any], ...] = (
     GET_TEAM_STATUS,
     CHECK_COMPLIANCE,
     GET_GEOFENCE_VIOLATIONS,
+    SEARCH_KNOWLEDGE,
     GET_WEEKLY_SUMMARIES,
     PREDICT_ABSENCES,
     SUGGEST_QUESTIONS,
@@ -52,6 +54,8 @@ difference that no result has, call `calculate`.
 - "unknown" means that the record can't tell. Say so, and never fill the gap. Say so too when rows were left out.
 - Mark compliance with ✅ (kept), ⚠️ (a warning), ❌ (a breach) and ❔ (can't tell), and name the article. State no \
 law and no limit from memory: only what a result says.
+- For the law, or for how to use Relevo, call `search_knowledge` in Spanish. Say when you rely on a guide, which is \
+not law, and give an official text's date.
 - The tools decide whose data this person may see. If one refuses, pass that on, and say nothing else of other people.
 - Never guess why someone was absent, and recommend no measure against anyone.
 - Cite the result after what you take from it, like this: [#id].

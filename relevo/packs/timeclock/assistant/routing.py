@@ -8,6 +8,7 @@ from infra.text import folded
 from relevo.chat.assistant import Lookup
 from relevo.packs.timeclock.assistant.vocabulary import ORDINARY_WORDS
 from relevo.packs.timeclock.insights.periods import period_words
+from relevo.packs.timeclock.knowledge.references import is_about_the_law, reference_in
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -78,6 +79,8 @@ _BEFORE_A_DATE = _any(
 
 def lookup_for(question: str) -> Lookup:
     text = folded(question).replace("’", "'")
+    if reference_in(question):
+        return otherwise(question)
     period = period_words(_without_names(question))
     person, team = _person(question, period), _team(text)
     is_staff = bool(team or _STAFF.search(text)) and not (person and not team)
@@ -110,6 +113,8 @@ def lookup_for(question: str) -> Lookup:
 
 def otherwise(question: str) -> Lookup:
     """For a question that is about nobody's record, such as one about the law."""
+    if is_about_the_law(question):
+        return Lookup("search_knowledge", {"query": question[:2_000]})
     return Lookup("suggest_timeclock_questions", {})
 
 
