@@ -117,9 +117,11 @@ async def delete_provider(work: Work, actor: Actor, id: UUID) -> UUID:
 
 
 @mutation(SETTINGS_MANAGE)
-async def test_model(work: Work, actor: Actor, provider_id: UUID, model: str) -> ModelTrial:
+async def test_model(
+    work: Work, actor: Actor, provider_id: UUID, model: str, purpose: Purpose = Purpose.CHAT
+) -> ModelTrial:
     """Makes one short call, which carries nothing of the organisation's."""
-    return copy(ModelTrial, await administration.try_model(work, actor, provider_id, model))
+    return copy(ModelTrial, await administration.try_model(work, actor, provider_id, model, purpose))
 
 
 @mutation(SETTINGS_MANAGE)

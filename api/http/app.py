@@ -22,6 +22,7 @@ from api.http.admission import Admission
 from api.http.envelope import map_errors
 from api.http.limits import BodyLimit
 from api.http.mcp import McpEndpoint
+from api.http.packs.memoir import dictation as memoir_dictation
 from api.http.packs.memoir import transfer as memoir_transfer
 from api.http.packs.timeclock import imports as timeclock_imports
 from api.http.packs.timeclock import paperwork as timeclock_paperwork
@@ -52,6 +53,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         timeclock_imports,
         timeclock_paperwork,
         memoir_transfer,
+        memoir_dictation,
         health,
         panel,
     ):
@@ -64,6 +66,7 @@ def make_app(runtime: Runtime) -> FastAPI:
             **timeclock_imports.BODY_LIMITS,
             **timeclock_paperwork.BODY_LIMITS,
             **memoir_transfer.body_limits(runtime.settings),
+            **memoir_dictation.BODY_LIMITS,
             **attachments.BODY_LIMITS,
             **documents.body_limits(runtime.settings),
         },

@@ -84,6 +84,19 @@ class Models:
         }
         return await extract(send, profile, shape, body)
 
+    async def transcribe(self, endpoint: Endpoint, wav: bytes, language: str) -> tuple[str, Usage | None]:
+        fields, files = {"model": endpoint.model, "language": language}, {"file": ("speech.wav", wav, "audio/wav")}
+        form = httpx2.Request("POST", "/", data=fields, files=files)
+        request = self._connection(endpoint).open("/audio/transcriptions", form.read(), form.headers["content-type"])
+        async with _patience(endpoint), request as response:
+            try:
+                answer = orjson.loads(await response.aread())
+                used = answer.get("usage") or {}
+                usage = Usage(int(used["input_tokens"]), int(used["output_tokens"])) if "input_tokens" in used else None
+                return clean(answer["text"]), usage
+            except (ValueError, TypeError, LookupError, AttributeError):
+                raise failures.not_a_model() from None
+
     async def list_models(self, endpoint: Endpoint) -> list[str]:
         async with _patience(endpoint), self._connection(endpoint).open("/models") as response:
             try:

@@ -57,7 +57,9 @@ class Connection:
             raise failures.not_a_model() from None
 
     @asynccontextmanager
-    async def open(self, path: str, body: bytes | None = None) -> AsyncIterator[httpx2.Response]:
+    async def open(
+        self, path: str, body: bytes | None = None, kind: str = "application/json"
+    ) -> AsyncIterator[httpx2.Response]:
         """POSTs `body`, or GETs. The SDK's low-level calls skip its costly models and transforms."""
         url = f"{self._base}{path}{self._query}"
         try:
@@ -65,7 +67,9 @@ class Connection:
                 response = await self._sdk.get(url, cast_to=httpx2.Response)
             else:
                 # With `cast_to` a Response, the SDK hands it over unread, which its types do not say.
-                streamed: Any = self._sdk.post(url, cast_to=httpx2.Response, content=body, stream=True)
+                streamed: Any = self._sdk.post(
+                    url, cast_to=httpx2.Response, content=body, options={"headers": {"Content-Type": kind}}, stream=True
+                )
                 response = await streamed
         except openai.APIStatusError as error:
             answer = error.response
@@ -82,7 +86,7 @@ class Connection:
 class _Transport(httpx2.AsyncBaseTransport):
     def __init__(self, session: aiohttp.ClientSession, endpoint: Endpoint) -> None:
         self._session = session
-        self._headers = {"Content-Type": "application/json", "User-Agent": "relevo"} | _credentials(endpoint)
+        self._headers = {"User-Agent": "relevo"} | _credentials(endpoint)
         self._proxy = _proxy(endpoint)
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
@@ -105,7 +109,7 @@ class _Transport(httpx2.AsyncBaseTransport):
                 request.method,
                 str(request.url),
                 data=request.content or None,
-                headers=self._headers,
+                headers=self._headers | {"Content-Type": request.headers.get("content-type", "application/json")},
                 proxy=self._proxy,
                 allow_redirects=False,
                 timeout=_TIMEOUT,

@@ -18,7 +18,7 @@ from relevo.identity.organisations import leave_for
 from relevo.identity.tables import Organisation
 from relevo.providers.service import SETTINGS_MANAGE, Purpose, key_purpose, open_key
 from relevo.providers.tables import ModelChoice, Provider
-from relevo.providers.trials import Trial, try_chat
+from relevo.providers.trials import Trial, try_chat, try_transcription
 from relevo.runtime import Work
 from relevo.usage.budget import require_prices
 
@@ -118,8 +118,9 @@ async def provider_models(work: Work, actor: Actor, provider_id: UUID) -> list[s
     return await work.runtime.models.list_models(await _endpoint(work, actor, provider_id, ""))
 
 
-async def try_model(work: Work, actor: Actor, provider_id: UUID, model: str) -> Trial:
-    return await try_chat(work.runtime, await _endpoint(work, actor, provider_id, checked_name(model)), actor.language)
+async def try_model(work: Work, actor: Actor, provider_id: UUID, model: str, purpose: Purpose = Purpose.CHAT) -> Trial:
+    trial = try_transcription if purpose is Purpose.TRANSCRIPTION else try_chat
+    return await trial(work.runtime, await _endpoint(work, actor, provider_id, checked_name(model)), actor.language)
 
 
 async def _endpoint(work: Work, actor: Actor, provider_id: UUID, model: str) -> Endpoint:

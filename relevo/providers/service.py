@@ -37,6 +37,7 @@ class Purpose(StrEnum):
     FALLBACK = "fallback"
     SECOND_FALLBACK = "second_fallback"
     VISION = "vision"
+    TRANSCRIPTION = "transcription"
 
 
 # The order in which a turn tries them.

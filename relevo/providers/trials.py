@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from infra.errors import Language, RelevoError
 from infra.models.types import Endpoint, Message, ToolSpec, ToolsUnsupported
+from infra.speech.audio import BYTES_PER_SECOND, as_wav
 from relevo.diagnosis.service import Check
 from relevo.identity.rights import local_actor
 from relevo.providers.service import CHAIN, chosen_model
@@ -47,6 +48,16 @@ async def try_chat(runtime: Runtime, endpoint: Endpoint, language: Language) -> 
     else:
         calls_tools = bool(said.calls)
     return Trial(True, calls_tools, round((time.perf_counter() - began) * 1000))
+
+
+async def try_transcription(runtime: Runtime, endpoint: Endpoint, language: Language) -> Trial:
+    """Sends a second of silence."""
+    began = time.perf_counter()
+    try:
+        await runtime.models.transcribe(endpoint, as_wav(bytes(BYTES_PER_SECOND)), language)
+    except RelevoError as error:
+        return Trial(False, problem=error.message(language))
+    return Trial(True, milliseconds=round((time.perf_counter() - began) * 1000))
 
 
 async def examine_models(runtime: Runtime) -> list[Check]:

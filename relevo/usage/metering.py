@@ -68,11 +68,29 @@ async def extract(
     async with runtime.work(atomic=False) as work:
         if (model := await affordable_model(work, actor)) is None:
             return None
-    replies: list[Completion] = []
+    return (await extract_with(runtime, actor, model, shape, messages, purpose))[0]
+
+
+async def extract_with(
+    runtime: Runtime,
+    actor: Actor,
+    model: ChosenModel,
+    shape: type[T],
+    messages: Sequence[Message],
+    purpose: str,
+    max_tokens: int = 2048,
+) -> tuple[T, Usage]:
+    """For a caller that has vetted an `affordable_model`, and must not reach one that was chosen since."""
+    spent: list[Usage] = []
+
+    def count(reply: Completion) -> None:
+        spent.append(reply.usage or estimate(messages, reply.text))
+
     try:
-        return (await runtime.models.extract(model.endpoint, shape, messages, on_reply=replies.append))[0]
+        answer, _ = await runtime.models.extract(model.endpoint, shape, messages, max_tokens=max_tokens, on_reply=count)
+        return answer, Usage(sum(usage.input for usage in spent), sum(usage.output for usage in spent))
     finally:
-        for usage in [reply.usage or estimate(messages, reply.text) for reply in replies] or [TURNED_AWAY]:
+        for usage in spent or [TURNED_AWAY]:
             await charge(runtime, actor, model, purpose, usage)
 
 

@@ -42,14 +42,15 @@ export function ModelForm({ purpose, providers, chosen, onChosen, onCancel, canc
   const test = useMutation(TestMutation, { inline: true, refreshes: [] });
   const choose = useMutation(ChooseMutation, { inline: true, onSuccess: (data) => onChosen(data.chooseModel.model) });
 
+  const hears = purpose === "TRANSCRIPTION";
   const current = test.variables?.providerId === providerId && test.variables.model === model;
   const trial = current ? test.data?.testModel : undefined;
-  const passed = (result: typeof trial) => result?.ok && (result.callsTools || purpose === "VISION");
+  const passed = (result: typeof trial) => result?.ok && (result.callsTools || purpose === "VISION" || hears);
   const onSubmit = form.onSubmit((values) => {
     const callsTools = !trial?.ok || Boolean(passed(trial));
     const put = () => choose.mutate({ ...values, window: Number(values.window), purpose, callsTools });
     if (trial) put();
-    else test.mutate({ providerId, model }, { onSuccess: (data) => passed(data.testModel) && put() });
+    else test.mutate({ providerId, model, purpose }, { onSuccess: (data) => passed(data.testModel) && put() });
   });
 
   return (
@@ -63,7 +64,7 @@ export function ModelForm({ purpose, providers, chosen, onChosen, onCancel, canc
         <Button
           variant="default"
           disabled={!model || test.isPending}
-          onClick={() => test.mutate({ providerId, model })}
+          onClick={() => test.mutate({ providerId, model, purpose })}
         >
           {t.test}
         </Button>
@@ -85,15 +86,17 @@ export function ModelForm({ purpose, providers, chosen, onChosen, onCancel, canc
         rightSection={offered.isFetching && <Loader size={14} />}
         {...form.getInputProps("model")}
       />
-      <NumberInput
-        label={t.window}
-        description={t.windowHint}
-        required
-        min={2000}
-        max={10_000_000}
-        allowDecimal={false}
-        {...form.getInputProps("window")}
-      />
+      {!hears && (
+        <NumberInput
+          label={t.window}
+          description={t.windowHint}
+          required
+          min={2000}
+          max={10_000_000}
+          allowDecimal={false}
+          {...form.getInputProps("window")}
+        />
+      )}
       <ErrorNote error={trial?.problem} />
       {trial?.ok && (
         <Alert

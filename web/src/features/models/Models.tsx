@@ -27,6 +27,7 @@ const choices = (data: ModelsQuery) => ({
   FALLBACK: data.fallback,
   SECOND_FALLBACK: data.secondFallback,
   VISION: data.vision,
+  TRANSCRIPTION: data.transcription,
 });
 
 function Choice({ purpose, data }: { purpose: ModelPurpose; data: ModelsQuery }) {
@@ -48,9 +49,10 @@ function Choice({ purpose, data }: { purpose: ModelPurpose; data: ModelsQuery })
           {chosen?.model ?? t.none}
         </Text>
         <Text size="sm" c="dimmed">
-          {chosen
-            ? `${provider?.name ?? t.byOperator} · ${t.tokens(format.number(chosen.window))}${chosen.callsTools ? "" : ` · ${t.passagesOnly}`}`
-            : t.without[purpose]}
+          {chosen ? (provider?.name ?? t.byOperator) : t.without[purpose]}
+          {chosen &&
+            purpose !== "TRANSCRIPTION" &&
+            ` · ${t.tokens(format.number(chosen.window))}${chosen.callsTools ? "" : ` · ${t.passagesOnly}`}`}
         </Text>
       </div>
       <Group gap="xs" mt="auto">
@@ -137,6 +139,7 @@ export default function Models() {
               {(data.chat || data.fallback) && <Choice purpose="FALLBACK" data={data} />}
               {(data.fallback || data.secondFallback) && <Choice purpose="SECOND_FALLBACK" data={data} />}
               <Choice purpose="VISION" data={data} />
+              <Choice purpose="TRANSCRIPTION" data={data} />
             </Tiles>
             <Providers data={data} />
             <Prices

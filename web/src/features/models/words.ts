@@ -4,12 +4,19 @@ export const useWords = messages({
   en: {
     title: "Models",
     lead: "Nothing is sent to a provider unless you name it here. A change applies from the next message.",
-    purposes: { CHAT: "Chat model", FALLBACK: "Fallback", SECOND_FALLBACK: "Second fallback", VISION: "Vision model" },
+    purposes: {
+      CHAT: "Chat model",
+      FALLBACK: "Fallback",
+      SECOND_FALLBACK: "Second fallback",
+      VISION: "Vision model",
+      TRANSCRIPTION: "Speech model",
+    },
     purposeHints: {
       CHAT: "Writes the answers and calls the tools.",
       FALLBACK: "Answers when the chat model fails.",
       SECOND_FALLBACK: "Answers when the fallback fails too.",
       VISION: "Reads scanned pages and pictures.",
+      TRANSCRIPTION: "Transcribes dictation, for those who agree to its provider.",
     },
     none: "None",
     without: {
@@ -17,6 +24,7 @@ export const useWords = messages({
       FALLBACK: "If the model fails, answers quote passages.",
       SECOND_FALLBACK: "If both fail, answers quote passages.",
       VISION: "No image is sent to any provider.",
+      TRANSCRIPTION: "Dictation is transcribed on this server.",
     },
     byOperator: "Set by the operator",
     tokens: (count: string) => `${count} tokens`,
@@ -80,12 +88,14 @@ export const useWords = messages({
       FALLBACK: "Modelo de respaldo",
       SECOND_FALLBACK: "Segundo respaldo",
       VISION: "Modelo de visión",
+      TRANSCRIPTION: "Modelo de voz",
     },
     purposeHints: {
       CHAT: "Escribe las respuestas y usa las herramientas.",
       FALLBACK: "Responde cuando falla el modelo del chat.",
       SECOND_FALLBACK: "Responde cuando también falla el respaldo.",
       VISION: "Lee páginas escaneadas e imágenes.",
+      TRANSCRIPTION: "Transcribe el dictado de quienes aceptan su proveedor.",
     },
     none: "Ninguno",
     without: {
@@ -93,6 +103,7 @@ export const useWords = messages({
       FALLBACK: "Si el modelo falla, se citan pasajes.",
       SECOND_FALLBACK: "Si fallan los dos, se citan pasajes.",
       VISION: "No se envía ninguna imagen.",
+      TRANSCRIPTION: "El dictado se transcribe en este servidor.",
     },
     byOperator: "Fijado por el operador",
     tokens: (count: string) => `${count} tokens`,
