@@ -72,6 +72,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from activities.documents import DocumentActivities
     from activities.housekeeping import HousekeepingActivities
     from activities.notices import NoticeActivities
+    from activities.packs.memoir.analysis import AnalysisActivities
     from activities.packs.timeclock.feeds import FeedActivities
     from activities.packs.timeclock.paperwork import PaperworkActivities
     from activities.packs.timeclock.routines import RoutineActivities
@@ -84,6 +85,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
     from workflows.documents import ChangeEmbeddingModel, IndexDocuments
     from workflows.housekeeping import Housekeeping
     from workflows.notices import DeliverNotice, MailPasswordLink
+    from workflows.packs.memoir.analysis import AnalyseMemoir
     from workflows.packs.timeclock.feeds import ImportClockings
     from workflows.packs.timeclock.paperwork import LoadLaw, MakeReport
     from workflows.packs.timeclock.routines import PushDailyHours, WriteWeeklySummaries
@@ -92,7 +94,7 @@ def queue_work() -> dict[Queue, dict[type, Callable[[Runtime], Any]]]:
 
     return {
         Queue.CHAT: {ChatTurn: ChatActivities},
-        Queue.AGENTS: {AgentDue: AgentActivities, AgentRun: AgentActivities},
+        Queue.AGENTS: {AgentDue: AgentActivities, AgentRun: AgentActivities, AnalyseMemoir: AnalysisActivities},
         Queue.INGESTION: {
             IndexDocuments: DocumentActivities,
             IndexCorpus: CorpusActivities,

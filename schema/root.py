@@ -29,6 +29,7 @@ from schema import (
 )
 from schema.limits import EXTENSIONS, LimitedSchema
 from schema.packs import switching
+from schema.packs.memoir import analysis as memoir_analysis
 from schema.packs.memoir import assistant as memoir_assistant
 from schema.packs.memoir import books as memoir_books
 from schema.packs.memoir import entries as memoir_entries
@@ -75,6 +76,7 @@ MODULES = [
     memoir_labels,
     memoir_profile,
     memoir_assistant,
+    memoir_analysis,
     timeclock_agreements,
     timeclock_clock,
     timeclock_employees,

@@ -1,5 +1,6 @@
 from relevo.feature import Feature, Pack
 from relevo.identity.actor import Actor, Permission
+from relevo.packs.memoir.analysis.oversight import ANALYSES, end_lost
 from relevo.packs.memoir.assistant.declaration import ASSISTANT, PLANS, SOURCE_CHECKS, TOOLS, quick_actions
 from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.privacy import HOLDINGS
@@ -29,6 +30,8 @@ MEMOIR = Feature(
     quick_actions=quick_actions,
     source_checks={ENTRY: readable_entries, BOOK: readable_books, **SOURCE_CHECKS},
     holdings=HOLDINGS,
+    expiries={"lost memoir analyses": end_lost},
+    jobs=(ANALYSES,),
     demo=_demo,
     corpora=(MEMORIES,),
 )

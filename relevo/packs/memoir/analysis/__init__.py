@@ -1,0 +1,1 @@
+"""The deep analysis of an entry, a period or a book."""
