@@ -26,7 +26,7 @@ type Props = {
   scope?: string;
   /** Whether it names the browser's tab. */
   titled?: boolean;
-  /** In place of the usual greeting. */
+  /** In place of the usual greeting. The suggestions then go with it, and leave the conversation its room. */
   welcome?: ReactNode;
   aboveComposer?: (draft: DraftProps) => ReactNode;
 };
@@ -103,7 +103,7 @@ export function Chat({ conversationId, onStarted, assistant: fixed, scope, title
           ))
         )}
         <div className={classes.foot}>
-          {conversation && !running && assistant !== DEFAULT_ASSISTANT && quickActions}
+          {conversation && !running && !welcome && assistant !== DEFAULT_ASSISTANT && quickActions}
           <ErrorNote error={send.error} />
           <Composer
             conversationId={conversationId}

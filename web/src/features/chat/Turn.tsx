@@ -9,7 +9,7 @@ import { ErrorNote } from "@/ui/states";
 import { Answer } from "./Answer";
 import { RegenerateMutation, type SourceFragment, type TurnFragment } from "./api.gen";
 import { changing } from "./changes";
-import { type Live, useLive } from "./live";
+import { type Call, type Live, useLive } from "./live";
 import { Rating } from "./Rating";
 import { Sources } from "./Sources";
 import classes from "./thread.module.css";
@@ -22,11 +22,9 @@ const answerAddons = features.flatMap((feature) => feature.answerAddons ?? []);
 function Progress({ live }: { live: Live }) {
   const t = useWords();
   const language = useLanguage();
-  const pending = new Set(live.calls.filter((call) => !call.done).map((call) => call.tool));
-  const badges = [...new Set(live.calls.map((call) => call.tool))].map((tool) => ({
-    label: toolLabels.get(tool)?.[language] ?? t.using(tool),
-    busy: pending.has(tool),
-  }));
+  const labelOf = ({ tool }: Call) => toolLabels.get(tool)?.[language] ?? t.using(tool);
+  const pending = new Set(live.calls.filter((call) => !call.done).map(labelOf));
+  const badges = [...new Set(live.calls.map(labelOf))].map((label) => ({ label, busy: pending.has(label) }));
   if (live.dropped) badges.push({ label: t.reconnecting, busy: true });
   else if (!pending.size && !live.text) badges.push({ label: t.thinking, busy: true });
   return (

@@ -25,7 +25,7 @@ export const useWords = messages({
     roles: { OWNER: "Owner", COAUTHOR: "Coauthor", READER: "Reader" },
     intimacies: { PRIVATE: "Private", INTIMATE: "Intimate", CIRCLE: "Circle", PUBLIC: "Public" },
     seenBy: {
-      PRIVATE: "Only you. Not even the book's owner.",
+      PRIVATE: "Only you, whoever else is in the book.",
       INTIMATE: "You, the owner and the coauthors. Not the readers.",
       CIRCLE: "Everyone in this book, readers too.",
       PUBLIC: "Everyone in this book, marked as fit to pass on. Relevo publishes nothing.",
@@ -54,7 +54,7 @@ export const useWords = messages({
     roles: { OWNER: "Titular", COAUTHOR: "Coautoría", READER: "Lectura" },
     intimacies: { PRIVATE: "Privada", INTIMATE: "Íntima", CIRCLE: "Círculo", PUBLIC: "Pública" },
     seenBy: {
-      PRIVATE: "Solo tú. Ni siquiera quien creó el libro.",
+      PRIVATE: "Solo tú, esté quien esté en el libro.",
       INTIMATE: "Tú y quienes escriben en el libro. No quienes solo leen.",
       CIRCLE: "Todas las personas de este libro, también quienes solo leen.",
       PUBLIC: "Todas las de este libro, y marcada como apta para compartir. Relevo no publica nada.",

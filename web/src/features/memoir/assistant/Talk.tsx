@@ -34,12 +34,15 @@ function Shortcuts({ text, write }: DraftProps) {
   );
 }
 
-function Consent() {
+function Consent({ onDismiss }: { onDismiss: () => void }) {
   const t = useWords();
   const provider = useQuery(ProvidersQuery, {}).data?.memoirProviders.find(({ purposes }) => purposes.includes("chat"));
   if (!provider || provider.agreedAt) return null;
   return (
     <Note icon={ShieldOff} text={t.consent(provider.name, provider.address)}>
+      <Button size="xs" variant="default" onClick={onDismiss}>
+        {t.later}
+      </Button>
       <ConsentButton provider={provider} />
     </Note>
   );
@@ -56,6 +59,7 @@ type Props = {
 export function Talk({ profile, bookId, conversationId, onConversation }: Props) {
   const t = { ...useWords(), ...useCommon() };
   const [browsing, setBrowsing] = useState(false);
+  const [dismissed, setDismissed] = useState(false);
   const books = useQuery(BooksQuery, {}).data?.memoirBooks;
   const limit = useQuery(AssistantQuery, {}).data?.memoirAssistant.turnsPerConversation ?? Infinity;
   const conversation = useQuery(ConversationQuery, { id: conversationId ?? "" }, { enabled: !!conversationId }).data
@@ -87,7 +91,7 @@ export function Talk({ profile, bookId, conversationId, onConversation }: Props)
   );
   const notes = (draft: DraftProps) => (
     <>
-      <Consent />
+      {!dismissed && <Consent onDismiss={() => setDismissed(true)} />}
       {turns >= limit && (
         <Note icon={SquarePen} text={t.long}>
           <Button size="xs" variant="default" onClick={() => open(null)}>

@@ -13,7 +13,8 @@ export const useWords = messages({
     noHistory: "No conversations yet",
     long: "A new conversation will remember better.",
     consent: (name: string, address: string) =>
-      `For answers in its own words, the assistant must send your questions, your profile and the entries that it reads to ${name} (${address}). Until you agree, it only quotes them, and nothing is sent.`,
+      `For answers in its own words, the assistant must send your questions, your profile and the entries that it reads to ${name} (${address}). Until you agree, nothing is sent there.`,
+    later: "Not now",
     shortcuts: "Shortcuts",
     hints: ["words to find in the entries", "“these words” → “those”", "a name or an alias", "something that happened"],
     openEntry: "Open the entry",
@@ -31,7 +32,8 @@ export const useWords = messages({
     noHistory: "Todavía no hay conversaciones",
     long: "Una conversación nueva recordará mejor.",
     consent: (name: string, address: string) =>
-      `Para responder con sus palabras, el asistente tiene que enviar tus preguntas, tu perfil y las entradas que lea a ${name} (${address}). Hasta que aceptes, solo las cita y no se envía nada.`,
+      `Para responder con sus palabras, el asistente tiene que enviar tus preguntas, tu perfil y las entradas que lea a ${name} (${address}). Hasta que aceptes, no se le envía nada.`,
+    later: "Ahora no",
     shortcuts: "Atajos",
     hints: [
       "palabras que buscar en las entradas",

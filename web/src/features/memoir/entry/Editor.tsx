@@ -113,6 +113,7 @@ function Editor({ bookId, entry }: { bookId: string; entry?: EntryFragment }) {
             aria-label={t.text}
             placeholder={opening}
             autoComplete="off"
+            autoFocus={!entry}
             autosize
             minRows={7}
             required
