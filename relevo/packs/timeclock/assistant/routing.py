@@ -24,6 +24,7 @@ _STAFF = _any(
 _GENERAL = _any(
     r"dice|permit\w+|establece|puedo (hacer|trabajar)|se pueden?|derecho|obligatori\w+|es legal|articulo|estatuto"
     r"|que (es|son|pasa)|como (se|puedo|ficho|corrijo|pido)|maxim[oa]|minim[oa]|debe\w*|corresponden?|dias de"
+    r"|multas?|sancion\w*|teletrabaj\w+|tengo que (fichar|contestar)|me pueden|que hago|hay entre|se guardan?|requires?"
     r"|law says?|allow\w*|entitled|is it legal|mandatory|article|statute|what happens|how (do|can) i|can i (do|work)"
     r"|maximum|minimum|must|what is (a|an)"
 )

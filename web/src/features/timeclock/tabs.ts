@@ -17,4 +17,5 @@ export const TABS: Tab[] = [
   },
   { id: "history", label: { en: "History", es: "Historial" }, page: () => import("../timeclock-insights/History") },
   { id: "corrections", label: { en: "Corrections", es: "Correcciones" }, page: () => import("./Corrections") },
+  { id: "reports", label: { en: "Reports", es: "Informes" }, page: () => import("../timeclock-reports/Reports") },
 ];

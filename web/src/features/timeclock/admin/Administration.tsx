@@ -8,6 +8,7 @@ const TABS: Tab[] = [
   { id: "centres", label: { en: "Centres", es: "Centros" }, page: () => import("./Centres") },
   { id: "agreements", label: { en: "Agreements", es: "Convenios" }, page: () => import("./Agreements") },
   { id: "import", label: { en: "Import", es: "Importar" }, page: () => import("./Import") },
+  { id: "law", label: { en: "Law", es: "Normativa" }, page: () => import("../../timeclock-reports/Law") },
 ];
 
 export default function Administration() {
