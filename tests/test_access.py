@@ -12,7 +12,7 @@ from api.composition import FEATURES
 from infra.database import Base
 from schema.root import schema
 from tests.support.client import GraphQLFailure
-from tests.support.everything import NAME, SECRET, fill_organisation
+from tests.support.everything import NAME, SECRET, fill_organisation, switch_packs_on
 
 SDL = build_schema(schema.as_str())
 ROOTS = {"query": SDL.query_type, "mutation": SDL.mutation_type, "subscription": SDL.subscription_type}
@@ -108,8 +108,8 @@ async def victim(runtime, admin, api, model):
     await fill_organisation(runtime, admin, api, model)
     rows = await rows_of(runtime, admin.organisation_id)
     ids = {table: [str(row["id"]) for row in found[:2] if "id" in row] for table, found in rows.items()}
-    uuids = [id for id in chain(*ids.values()) if len(id) == 36]
-    numbers = sorted({*ids["people"], *ids["roles"], *ids["organisations"]})
+    uuids = sorted({id for id in chain(*ids.values()) if len(id) == 36})
+    numbers = sorted({id for id in chain(*ids.values()) if id.isdecimal()})
     names = [NAME, *ids["passages"], admin.email, "admin"]
     kinds = {
         "UUID": uuids,
@@ -124,6 +124,7 @@ async def victim(runtime, admin, api, model):
 async def test_no_operation_serves_a_stranger(api, runtime, admin, people, victim):
     uuids, guesses = victim
     anonymous, outsider = await api.acting_as(None), await people.outsider()
+    await switch_packs_on(runtime, outsider)
     everything = {permission_of(field) for _, _, field in OPERATIONS} - KINDS
     lacking = {lack: await api.acting_as(await people.add(*everything - {lack})) for lack in everything | KINDS}
     before = await rows_of(runtime, admin.organisation_id)
@@ -136,6 +137,7 @@ async def test_no_operation_serves_a_stranger(api, runtime, admin, people, victi
         stranger = await api.acting_as(await people.find(outsider.id))
         for document, variables in attempts:
             code, told = await attempt(stranger, document, variables)
+            assert "pack enable" not in told and "está desactivado" not in told, name
             assert code != "internal", (name, variables)
             assert SECRET not in told.lower(), (name, variables)
             # What the stranger sent may come back, from their own audit log for one.

@@ -14,17 +14,27 @@ from relevo.documents.jobs import follow_jobs
 from relevo.documents.submission import submit_one
 from relevo.identity.tables import Organisation, Person
 from relevo.outbox.service import sweep
+from relevo.packs.switching import switch_pack
 from tests.support.scripted_model import call, say
 
 SECRET = "zarzamora"
 NAME = "acme"
 _IDENTIFIERS = {"id", "code", "name", "model"}
+# One id for every made-up row, so that a single guess names a row of each table.
+_MADE_UP = uuid4()
 _LATER = datetime.now(UTC) + timedelta(days=1)
 _VALUES = {int: 1, float: 1, bool: True, Decimal: 1, bytes: b"", date: _LATER.date(), datetime: _LATER, list: []}
 
 
+async def switch_packs_on(runtime, admin):
+    async with runtime.work() as work:
+        for pack in runtime.catalogue.packs:
+            await switch_pack(work, admin, pack, on=True)
+
+
 async def fill_organisation(runtime, admin, api, model):
     """Documents and chat go through the product. Each table that is still empty then gets a made-up row."""
+    await switch_packs_on(runtime, admin)
     model.script(call("search", query=SECRET), say(f"Es {SECRET}."))
     save = f'mutation($url: String!) {{ saveProvider(name: "{SECRET}", profile: "generic", url: $url) {{ id }} }}'
     provider = (await api.graphql(save, url=model.url))["saveProvider"]["id"]
@@ -59,4 +69,4 @@ async def _value(work, column):
         return []
     if column.type.python_type is str:
         return NAME if column.name in _IDENTIFIERS else SECRET
-    return uuid4() if column.type.python_type is UUID else _VALUES[column.type.python_type]
+    return _MADE_UP if column.type.python_type is UUID else _VALUES[column.type.python_type]
