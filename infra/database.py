@@ -1,5 +1,6 @@
 """Postgres: the engine, and the base class and column types of every table."""
 
+import time
 from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
@@ -8,9 +9,12 @@ from sqlalchemy import URL, BigInteger, DateTime, ForeignKey, Identity, MetaData
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, mapped_column
+from sqlalchemy.pool import AsyncAdaptedQueuePool, PoolProxiedConnection
 
 from infra.errors import Unavailable
 from infra.settings import Settings
+
+STALL_SECONDS = 5
 
 Serial = Annotated[int, mapped_column(Identity(), primary_key=True)]
 OrganisationId = Annotated[int, mapped_column(ForeignKey("organisations.id", ondelete="CASCADE"))]
@@ -37,6 +41,22 @@ class Base(DeclarativeBase):
     }
 
 
+class _Pool(AsyncAdaptedQueuePool):
+    lent_at = float("inf")
+
+    def connect(self) -> PoolProxiedConnection:
+        connection = super().connect()
+        self.lent_at = time.monotonic()
+        return connection
+
+
+def is_stalled(engine: AsyncEngine) -> bool:
+    """Every connection is in use and none has changed hands for a while, so a new request would only time out."""
+    pool = engine.pool
+    assert isinstance(pool, _Pool)
+    return pool.checkedout() >= pool.size() and time.monotonic() - pool.lent_at > STALL_SECONDS
+
+
 def database_url(settings: Settings) -> str:
     if settings.database_url is None:
         raise Unavailable(
@@ -52,6 +72,7 @@ def driver_url(settings: Settings) -> URL:
 def connect(settings: Settings) -> AsyncEngine:
     return create_async_engine(
         driver_url(settings),
+        poolclass=_Pool,
         pool_size=settings.database_pool,
         max_overflow=0,
         pool_timeout=15,

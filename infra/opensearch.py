@@ -24,6 +24,7 @@ def connect(settings: Settings) -> AsyncOpenSearch:
     return AsyncOpenSearch(
         url._replace(netloc=url.netloc.rpartition("@")[2]).geturl(),
         http_auth=(unquote(url.username), unquote(url.password or "")) if url.username else None,
+        ca_certs=settings.opensearch_ca_file and str(settings.opensearch_ca_file),
         timeout=60,
         max_retries=1,
         maxsize=32,

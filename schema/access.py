@@ -14,6 +14,7 @@ from strawberry.schema_directive import Location
 from strawberry.utils.str_converters import to_camel_case
 
 from infra.errors import RelevoError, masked
+from infra.seats import Seats
 from relevo.identity.actor import Actor
 from relevo.identity.tokens import authenticate
 from relevo.runtime import Work
@@ -22,6 +23,9 @@ from schema.context import Context
 SIGNED_IN = "signed-in"
 ADMINISTRATOR = "administrator"
 OPERATOR = "operator"
+
+# By person, across all their WebSockets to this process.
+_subscriptions = Seats(in_all=50_000, each=500)
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +61,10 @@ def subscription(permission: str) -> Callable[[Resolver], Any]:
             with shown_errors(info):
                 async with info.context.runtime.work(atomic=False) as work:
                     actor = await _admit(work, info, permission)
-                async with aclosing(resolver(info.context.runtime, actor, **arguments)) as items:
-                    async for item in items:
-                        yield item
+                with _subscriptions.taken(actor.id):
+                    async with aclosing(resolver(info.context.runtime, actor, **arguments)) as items:
+                        async for item in items:
+                            yield item
 
         return strawberry.subscription(_dressed(subscribe, resolver), **_declaration(resolver, permission))
 

@@ -5,12 +5,15 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 import orjson
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.types import Receive, Scope, Send
 
-from infra.errors import Invalid, RelevoError, TooLarge, masked
+from infra.errors import Invalid, RelevoError, masked
+from infra.seats import RETRY_SECONDS
 from infra.text import preferred_language
 
 _STATUS = {
@@ -24,6 +27,7 @@ _STATUS = {
     "model_refused": 502,
     "unavailable": 503,
 }
+_OAUTH_REASONS = {429: "temporarily_unavailable", 500: "server_error", 503: "temporarily_unavailable"}
 
 
 def ok(data: Any, status: int = 200) -> Response:
@@ -36,7 +40,7 @@ def json_response(body: Any, status: int) -> Response:
 
 def refusal(code: str, message: str, status: int | None = None, data: Any = None) -> Response:
     body = {"ok": False, "error": code, "message": message} | ({} if data is None else {"data": data})
-    return json_response(body, status or _STATUS.get(code, 500))
+    return _with_retry(json_response(body, status or _STATUS.get(code, 500)))
 
 
 def openai_error(code: str, message: str) -> dict[str, Any]:
@@ -53,9 +57,14 @@ def map_errors(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
-async def _answer(request: Request, failure: Exception) -> Response:
+async def refuse(error: RelevoError, scope: Scope, receive: Receive, send: Send) -> None:
+    """For a middleware, which the application's handlers don't cover."""
+    await (await _answer(HTTPConnection(scope), error))(scope, receive, send)
+
+
+async def _answer(request: HTTPConnection, failure: Exception) -> Response:
     # FastAPI turns whatever interrupts the reading of a body into its own 400.
-    if isinstance(failure.__cause__, TooLarge):
+    if isinstance(failure, HTTPException) and isinstance(failure.__cause__, RelevoError):
         failure = failure.__cause__
     if isinstance(failure, HTTPException):
         code = next((code for code, status in _STATUS.items() if status == failure.status_code), Invalid.code)
@@ -67,10 +76,17 @@ async def _answer(request: Request, failure: Exception) -> Response:
     error = masked(failure)
     message = error.message(preferred_language(request.headers.get("accept-language")))
     response = refusal(error.code, message)
-    if request.url.path.startswith("/v1/"):
+    if request.scope["path"].startswith("/v1/"):
         response = json_response(openai_error(error.code, message), response.status_code)
-    if error.retry_after is not None:
-        response.headers["retry-after"] = str(math.ceil(error.retry_after))
+    elif request.scope["path"].startswith("/oauth/"):
+        reason = _OAUTH_REASONS.get(response.status_code, "invalid_request")
+        response = json_response({"error": reason, "error_description": message}, response.status_code)
     if response.status_code == 401:
         response.headers["www-authenticate"] = "Bearer"
+    return _with_retry(response, error.retry_after)
+
+
+def _with_retry(response: Response, seconds: float | None = None) -> Response:
+    if seconds is not None or response.status_code in (429, 503):
+        response.headers["retry-after"] = str(math.ceil(RETRY_SECONDS if seconds is None else seconds))
     return response

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import uvicorn
 
 from api.http.app import make_app
+from api.http.connection import BoundedConnection
+from api.http.headers import SecurityHeaders
 from api.http.limits import MAX_BODY_BYTES
 from api.server import serving
 from infra.temporal import Queue
@@ -16,7 +18,9 @@ from relevo.runtime import Runtime
 class HttpServer(uvicorn.Server):
     def __init__(self, runtime: Runtime, host: str, port: int) -> None:
         config = uvicorn.Config(
-            make_app(runtime),
+            # Outside the application, so that its answer to a crash has them too.
+            SecurityHeaders(make_app(runtime), runtime.settings.public_url),
+            http=BoundedConnection,
             host=host,
             port=port,
             lifespan="on",

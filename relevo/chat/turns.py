@@ -16,6 +16,7 @@ from infra.text import storable, visible
 from relevo.attachments.service import use
 from relevo.chat import journal, wording
 from relevo.chat.assistant import CHAT_USE, GENERAL, Lookup, get_assistant
+from relevo.chat.backlog import require_room
 from relevo.chat.closing import close
 from relevo.chat.conversations import get_conversation, title_from, with_words
 from relevo.chat.journal import Event, Pen, Reply
@@ -82,6 +83,7 @@ async def start_turn(
     message = _checked(question)
     if repeated := await earlier_sending(work, actor, question):
         return repeated
+    await require_room(work)
     assistant, scope, position, words = question.assistant or GENERAL.name, question.scope, 1, ""
     if question.conversation_id:
         conversation = await get_conversation(work, actor, question.conversation_id, lock=True)
