@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from pydantic import BaseModel
 
-from infra.errors import RelevoError
+from infra.errors import Language, RelevoError
 from infra.models.types import Endpoint, Usage
+from relevo.chat import wording
 from relevo.chat.assistant import GENERAL, Assistant, Lookup
 from relevo.chat.transcript import Round
 from relevo.identity.actor import Actor
@@ -73,10 +74,13 @@ class NoReport(RelevoError):
     code = "no_report"
 
 
-def no_model(why: str) -> NoModel:
+def no_model(why: str, language: Language) -> NoModel:
+    """`why` is in the owner's language, and is all that is known of a model that failed."""
+    if why != wording.phrase("no_model", language):
+        return NoModel(why)
     return NoModel(
-        f"{why} An instruction needs a model, and fixed steps need none.",
-        es=f"{why} Una instrucción necesita un modelo, y los pasos fijos no.",
+        "An instruction needs a model, and none is set. Connect one under Models, or use fixed steps.",
+        es="Una instrucción necesita un modelo, y no hay ninguno. Conecta uno en Modelos, o usa pasos fijos.",
     )
 
 

@@ -154,7 +154,7 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
             return StepOutcome(1)
         if isinstance(speaker, str):
             if bounds:
-                raise remit.no_model(speaker)
+                raise remit.no_model(speaker, actor.language)
             return StepOutcome(
                 await direct_step(work, pen, turn, actor, assistant, rounds, speaker, attached, writer.afterword)
             )
