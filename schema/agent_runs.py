@@ -90,9 +90,14 @@ async def agent_run(work: Work, actor: Actor, id: UUID) -> AgentRunStory:
 
 
 @mutation(AGENTS_MANAGE)
-async def run_agent(work: Work, actor: Actor, id: UUID, rehearsal: bool = False) -> AgentRun:
-    """Starts a run and returns at once. A rehearsal sends nothing and leaves no proposal."""
-    return run_in(actor.language, await runs.run_now(work, actor, id, rehearsal=rehearsal))
+async def run_agent(
+    work: Work, actor: Actor, id: UUID, rehearsal: bool = False, request_id: str | None = None
+) -> AgentRun:
+    """Starts a run and returns at once. A rehearsal sends nothing and leaves no proposal.
+
+    `requestId` is any text of your own: sending it again gives the same run, never a second one.
+    """
+    return run_in(actor.language, await runs.run_now(work, actor, id, rehearsal=rehearsal, request_id=request_id))
 
 
 @mutation(AGENTS_MANAGE)

@@ -30,13 +30,14 @@ def body_limits(settings: Settings) -> dict[str, int]:
 
 @router.post("")
 async def upload(request: Request) -> Response:
-    """A form with the file `document`, and optionally `area`, `code` and a Markdown file's PDF `original`."""
+    """A form with the file `document`, and optionally `area`, `code`, `request_id` and Markdown's PDF `original`."""
     runtime = runtime_of(request)
     async with uploaded(request, DOCS_MANAGE, "document") as form:
         area, code, pdf = form.text("area"), form.text("code"), form.other_file("original")
         if PurePath(form.name).suffix and not is_markdown(form.name):
+            request_id = form.text("request_id")
             submitted = await intake.convert(
-                runtime, form.actor, form.name, form.file, reviewed=False, area=area, code=code
+                runtime, form.actor, form.name, form.file, reviewed=False, area=area, code=code, request_id=request_id
             )
         else:
             check_size(form.size, MAX_MARKDOWN_BYTES)
@@ -57,11 +58,12 @@ async def upload(request: Request) -> Response:
 
 @router.post("/conversions")
 async def convert_for_review(request: Request) -> Response:
-    """A form with the file `original`, and optionally `area` and `code`."""
+    """A form with the file `original`, and optionally `area`, `code` and `request_id`."""
     async with uploaded(request, DOCS_MANAGE, "original") as form:
-        area, code = form.text("area"), form.text("code")
+        runtime = runtime_of(request)
+        area, code, request_id = form.text("area"), form.text("code"), form.text("request_id")
         submitted = await intake.convert(
-            runtime_of(request), form.actor, form.name, form.file, reviewed=True, area=area, code=code
+            runtime, form.actor, form.name, form.file, reviewed=True, area=area, code=code, request_id=request_id
         )
     return ok({"conversion_id": submitted.conversion_id}, 202)
 

@@ -2,12 +2,13 @@
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID, uuid4, uuid5
 
 from sqlalchemy import delete, func, select
 
 from infra.errors import Conflict, NotFound, RateLimited, RelevoError, Unauthenticated
 from infra.signals import announcement
+from infra.text import storable
 from relevo.actions.preview import Words
 from relevo.actions.tables import Action
 from relevo.agents import line
@@ -35,8 +36,14 @@ _OVERDUE = timedelta(minutes=3)
 _RUNNING = AgentRun.status == RunStatus.RUNNING
 
 
-async def run_now(work: Work, actor: Actor, which: UUID | str, *, rehearsal: bool = False) -> AgentRun:
+async def run_now(
+    work: Work, actor: Actor, which: UUID | str, *, rehearsal: bool = False, request_id: str | None = None
+) -> AgentRun:
+    """Sending a `request_id` again returns the run that it already started."""
     agent = await get_agent(work, actor, which, lock=True)
+    id = uuid5(agent.id, f"{rehearsal} {storable(request_id)}") if request_id else None
+    if id and (repeated := await work.db.get(AgentRun, id)):
+        return repeated
     recent = select(func.count()).select_from(AgentRun).join(Agent).where(Agent.owner_id == actor.id)
     recent = recent.where(AgentRun.trigger != Trigger.SCHEDULE, AgentRun.created_at > func.now() - timedelta(hours=1))
     if (await work.db.scalar(recent) or 0) >= BY_HAND_PER_HOUR:
@@ -44,7 +51,7 @@ async def run_now(work: Work, actor: Actor, which: UUID | str, *, rehearsal: boo
             f"You can start {BY_HAND_PER_HOUR} runs an hour by hand. Try again later.",
             es=f"Puedes lanzar a mano {BY_HAND_PER_HOUR} ejecuciones por hora. Inténtalo más tarde.",
         )
-    return await start(work, agent, Trigger.REHEARSAL if rehearsal else Trigger.MANUAL)
+    return await start(work, agent, Trigger.REHEARSAL if rehearsal else Trigger.MANUAL, id)
 
 
 async def start_if_due(work: Work, agent_id: UUID, now: datetime) -> None:
@@ -64,7 +71,7 @@ async def _is_running(work: Work, agent: Agent) -> bool:
     return await work.db.scalar(real) is not None
 
 
-async def start(work: Work, agent: Agent, trigger: Trigger) -> AgentRun:
+async def start(work: Work, agent: Agent, trigger: Trigger, id: UUID | None = None) -> AgentRun:
     """`agent` is locked. Once this commits, the run will end, whatever crashes."""
     if trigger is Trigger.MANUAL and await _is_running(work, agent):
         raise Conflict(
@@ -78,7 +85,7 @@ async def start(work: Work, agent: Agent, trigger: Trigger) -> AgentRun:
         cost=definition.limits.cost,
         rehearsal=trigger is Trigger.REHEARSAL,
     )
-    id, now = uuid4(), datetime.now(UTC)
+    id, now = id or uuid4(), datetime.now(UTC)
     shared = {"id": id, "organisation_id": agent.organisation_id}
     turn = Turn(
         conversation_id=id,

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import PurePath
-from uuid import UUID, uuid4
+from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
 from sqlalchemy import Exists, exists, func, or_, select
 from sqlalchemy.orm import aliased
@@ -36,11 +36,13 @@ async def convert(
     area: str | None = None,
     code: str | None = None,
     folder: str | None = None,
+    request_id: str | None = None,
 ) -> Submitted:
     """Stores the file and puts it in line. It commits by itself, so that no transaction waits for the upload.
 
     Unless it is `reviewed`, it is published as soon as it is converted, and a file that is already loaded is
-    not converted again. `folder` is as in `read_draft`.
+    not converted again. `folder` is as in `read_draft`. The same upload with the same `request_id` gives the
+    conversion that it already made.
     """
     actor.require(DOCS_MANAGE)
     name = file_name(name)
@@ -49,8 +51,9 @@ async def convert(
     kind = PurePath(name).suffix[1:].lower()
     area = named_area(area) if area or not reviewed else None
     original = await asyncio.to_thread(read_original, kind, file, runtime.settings.max_file_mb)
+    request = (actor.id, request_id, name, original.digest, reviewed, area, code)
     conversion = Conversion(
-        id=uuid4(),
+        id=uuid5(NAMESPACE_OID, ascii(request)) if request_id else uuid4(),
         organisation_id=actor.organisation_id,
         person_id=actor.id,
         stage=Stage.WAITING,
@@ -62,7 +65,10 @@ async def convert(
         code=checked_code(code) or None,
         origin=origin_of(name, folder),
     )
+    submitted = Submitted("", conversion_id=conversion.id)
     async with runtime.work(atomic=False) as work:
+        if request_id and await work.db.get(Conversion, conversion.id):
+            return submitted
         if area:
             check_area(actor, area, await known_areas(work, actor.organisation_id))
         if reviewed:
@@ -71,9 +77,12 @@ async def convert(
             return known
     await runtime.storage.put(f"{FILES}{conversion.id}", file)
     async with runtime.work() as work:
-        work.db.add(conversion)
-        await start_next(work, actor.id)
-    return Submitted("", conversion_id=conversion.id)
+        # Of two sendings at once, the second waits here until the first has committed.
+        await work.db.execute(select(func.pg_advisory_xact_lock(func.hashtext(str(conversion.id)))))
+        if not await work.db.get(Conversion, conversion.id):
+            work.db.add(conversion)
+            await start_next(work, actor.id)
+    return submitted
 
 
 def file_name(given: str) -> str:
