@@ -12,8 +12,8 @@ with workflow.unsafe.imports_passed_through():
 
 # All the checks read one snapshot, so they are one activity.
 CHECKS = timedelta(minutes=30)
-# Someone is waiting, and can publish again once the source is back.
-BRIEFLY = RetryPolicy(maximum_attempts=5)
+# Outlasts a restart. Someone is waiting, and after a longer outage can publish again.
+BRIEFLY = RetryPolicy(maximum_interval=timedelta(seconds=8), maximum_attempts=10)
 # A source that is down for its nightly backup is no reason to flag a tool.
 FOR_AN_HOUR = RetryPolicy(initial_interval=timedelta(minutes=2), maximum_attempts=6)
 

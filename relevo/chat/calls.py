@@ -1,5 +1,7 @@
 """Runs one of a step's tool calls and stores its result."""
 
+import asyncio
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
@@ -8,6 +10,7 @@ import orjson
 from sqlalchemy import delete, text
 from sqlalchemy.exc import IntegrityError
 
+from infra.errors import Unavailable
 from relevo.actions.tables import Action
 from relevo.chat import journal
 from relevo.chat.journal import Event
@@ -16,6 +19,9 @@ from relevo.chat.transcript import Result
 from relevo.identity.rights import load_actor
 from relevo.runtime import Runtime, Work
 from relevo.tools.gate import Call, Outcome, call_tool
+
+# How long a call waits for what it needs, such as the search service or a source, to come back from a restart.
+PATIENCE_SECONDS = 30
 
 _WAITING_CALL = text("""
     SELECT turns.person_id, channel, assistant, scope, remit, request.data -> 'calls' -> CAST(:call AS int) AS call,
@@ -40,11 +46,18 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
 
     The tool's writes, its audit row and its result commit together, so of two workers that race, one counts.
     """
+    until = time.monotonic() + PATIENCE_SECONDS
+    while await _must_wait(runtime, which, until):  # noqa: ASYNC110
+        await asyncio.sleep(1)
+
+
+async def _must_wait(runtime: Runtime, which: StepCall, until: float) -> bool:
+    """Makes the call. One that is to be made again leaves nothing behind."""
     with suppress(IntegrityError):
         async with runtime.work() as work:
             place = {"id": which.turn_id, "step": which.step, "call": which.index}
             if (waiting := (await work.db.execute(_WAITING_CALL, place)).first()) is None:
-                return
+                return False
             remit = Remit.model_validate(waiting.remit) if waiting.remit else None
             assistant = None if remit else runtime.catalogue.assistants[waiting.assistant]
             call = Call(
@@ -59,12 +72,16 @@ async def run_call(runtime: Runtime, which: StepCall) -> None:
                 confidential=bool(assistant and assistant.confidence),
             )
             outcome = await call_tool(work, await load_actor(work, waiting.person_id), call)
+            if isinstance(outcome.error, Unavailable) and time.monotonic() < until:
+                await work.discard()
+                return True
             if remit and remit.rehearsal:
                 outcome = await _without_proposal(work, which.turn_id, outcome)
             content = orjson.dumps(outcome.result).decode()
             result = Result(content=content, ok=outcome.error is None, sources=list(outcome.sources))
             event = Event("tool_result", {"id": waiting.call["id"], "tool": call.tool, "ok": result.ok})
             await journal.record_result(work, which.turn_id, which.step, which.index, event, result)
+    return False
 
 
 async def _without_proposal(work: Work, turn_id: UUID, outcome: Outcome) -> Outcome:
