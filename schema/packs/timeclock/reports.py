@@ -52,7 +52,6 @@ def _report(actor: Actor, row: tables.Report) -> TimeclockReport:
     return copy(
         TimeclockReport,
         row,
-        kind=tables.ReportKind(row.kind),
         people=len(row.employee_ids),
         file_name=file_name(row),
         bytes=row.size,

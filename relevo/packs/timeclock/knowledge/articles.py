@@ -17,11 +17,12 @@ _HEADER = re.compile(r"\A\s*---\n(.*?)\n---\n", re.DOTALL)
 _LABEL = re.compile(
     r"(Art[ií]culos? (?:\d+|[a-záéíóú]+)(?: [\w)]+){0,4}?"
     r"|Disposici[oó]n (?:adicional|transitoria|derogatoria|final)(?: \w+){0,3}?"
-    r"|Anexo(?: [IVX\d]+)?)(?:\.?º)?(?:[.:]-?(?: +|$)| [-–—] |$)(.*)",
+    r"|Anexo(?: [IVX\d]+)?)(?:\.?º)?(?:[.:]-?(?: +|$|(?=[^\W\d]))| [-–—] |$)(.*)",
     re.IGNORECASE,
 )
 _DIVISION = re.compile(
-    r"#(?!.*\((Derog|Suprim|Sin cont))|(LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+(\.|$)|Este documento es de carácter informativo"
+    r"#(?!.*\((Derog|Suprim|Sin cont))|(LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+(\.|$)"
+    r"|Este documento es de carácter informativo"
 )
 _BARE_DIVISION = re.compile(r"#+ (LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+( BIS)?", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d{1,2})\.(?![\dºª])", re.MULTILINE)
@@ -51,10 +52,12 @@ def slug_of(label: str) -> str:
 
 
 def read_law(markdown: str) -> LawText:
-    text = re.sub(r"<!-- page: \d+ -->", "", "\n".join(visible(markdown).replace("\xa0", " ").splitlines()))
+    text = re.sub(
+        r"<!-- page: \d+ -->", "", "\n".join(map(str.rstrip, visible(markdown).replace("\xa0", " ").splitlines()))
+    )
     header = _HEADER.match(text)
     fields = dict(re.findall(r"""^(\w+): *["']?(.*?)["']? *$""", header[1], re.MULTILINE)) if header else {}
-    lines = [line.rstrip() for line in text[header.end() if header else 0 :].split("\n")]
+    lines = text[header.end() if header else 0 :].split("\n")
     plain = [_unmarked(line) for line in lines]
     start = plain.index("TEXTO CONSOLIDADO") if "TEXTO CONSOLIDADO" in plain else 0
     contents = plain[plain.index("ÍNDICE") : start] if "ÍNDICE" in plain else []
@@ -164,5 +167,7 @@ def _date(text: str) -> date | None:
     with suppress(ValueError):
         if spelt := _SPELT.search(text):
             return date(int(spelt[3]), _MONTHS.split().index(spelt[2].lower()) + 1, int(spelt[1]))
+        if typed := re.fullmatch(r"(\d\d?)/(\d\d?)/(\d{4})", text):
+            return date(*map(int, reversed(typed.groups())))
         return date.fromisoformat(text[:10])
     return None

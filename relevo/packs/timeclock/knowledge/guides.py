@@ -2,11 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from infra.errors import Language
+from infra.text import words_of
 from relevo.packs.timeclock.knowledge.references import Reference, reference_in
 
 CAVEAT: dict[Language, str] = {
@@ -15,6 +17,7 @@ CAVEAT: dict[Language, str] = {
     "es": "Guía de Relevo, no es la ley. La redactó un modelo de lenguaje y no la ha revisado ningún abogado. "
     "Tu convenio puede decir otra cosa.",
 }
+_ANYWHERE = {"traba", "horas", "jorna", "tiemp", "empre", "entre", "duran", "seman"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,17 @@ def guides_citing(wanted: Reference) -> list[Guide]:
         return sum(1 + 10 * (bool(one.paragraph) and one.paragraph == wanted.paragraph) for one in same)
 
     return sorted(filter(weight, guides().values()), key=weight, reverse=True)
+
+
+def guide_about(question: str, candidates: Sequence[Guide]) -> Guide | None:
+    """The first whose title shares most with the question, beyond the words that any question here has."""
+    asked = _stems(question)
+    fitting = [guide for guide in candidates if (asked & _stems(guide.title)) - _ANYWHERE]
+    return max(fitting, key=lambda guide: len(asked & _stems(guide.title)), default=None)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in words_of(text) if len(word) > 4}
 
 
 def _cited(text: str) -> tuple[Reference, ...]:

@@ -20,7 +20,8 @@ _ARTICLE = re.compile(
     r"(?:(?:\.|,? (?:apartado|paragraph) )(\d{1,2})\b)?"
 )
 _PROVISION = re.compile(
-    r"\bdisposicion (?:adicional|transitoria|derogatoria|final) (?:(?:decim|vigesim|trigesim)[oa] (?=\w+a\b)(?!la\b))?\w+"
+    r"\bdisposicion (?:adicional|transitoria|derogatoria|final) "
+    r"(?:(?:decim|vigesim|trigesim)[oa] (?=\w+a\b)(?!la\b))?\w+"
 )
 _OTHER_LAW = re.compile(
     r"\b\d{1,4}/\d{4}\b|\b(?:ley (?:general |organica )?del? (?:la )?\w+|codigo \w+|constitucion|convenio)"
@@ -28,7 +29,8 @@ _OTHER_LAW = re.compile(
 _TOPICS = re.compile(
     r"\b(ley(es)?|laws?|legal\w*|estatuto|statute|normativa|convenio|derechos?|entitled|contrato|horas?|hours?|horario"
     r"|jornadas?|descans\w+|rest|librar|festivos?|pausas?|bocadillo|breaks?|extra\w*|overtime|parcial|part.?time"
-    r"|complementarias?|noche|nocturn\w+|nights?|turnos?|shifts?|menor(es)?|minors?|1[678] anos|registro|fich\w+|clock\w*"
+    r"|complementarias?|noche|nocturn\w+|nights?|turnos?|shifts?|menor(es)?|minors?|1[678] anos"
+    r"|registro|fich\w+|clock\w*"
     r"|vacacion\w*|vacation|holidays?|permisos?|leave|boda|cas(o|arme)|matrimonio|mudanza|fallec\w+|muerte|hospital\w*"
     r"|lactancia|concilia\w+|teletrabaj\w+|a distancia|desde casa|remote\w*|geolocaliz\w+|ubicacion|gps|location"
     r"|descone\w+|disconnect\w*|multas?|sancion\w*|fines?|inspec\w+|despid\w+|salario|nomina|excedencia)\b"

@@ -11,14 +11,24 @@ from relevo.identity.actor import Actor
 from relevo.packs.timeclock.access import USE
 from relevo.packs.timeclock.insights.wording import Voice
 from relevo.packs.timeclock.knowledge.articles import paragraphs_of
-from relevo.packs.timeclock.knowledge.guides import guides_citing
-from relevo.packs.timeclock.knowledge.library import LAW, SOURCE, Entry, entries, index_guides, key_of, list_laws
+from relevo.packs.timeclock.knowledge.guides import guide_about, guides, guides_citing
+from relevo.packs.timeclock.knowledge.library import (
+    LAW,
+    SOURCE,
+    Entry,
+    entries,
+    guide_entry,
+    index_guides,
+    key_of,
+    list_laws,
+)
 from relevo.packs.timeclock.knowledge.references import Reference, reference_in, short_name
 from relevo.runtime import Work
 from relevo.search.corpora.finding import find_items
 from relevo.tools.tool import Source, Tool, ToolClass, ToolContext
 
 MOST_FOUND = 4
+CONSIDERED = 12
 # Characters of an article that was asked for by number, and of one that the search found.
 LONGEST_NAMED = 8_000
 LONGEST_FOUND = 2_500
@@ -47,21 +57,33 @@ class LawAnswer(BaseModel):
 
 async def _search(context: ToolContext, asked: LawQuestion) -> LawAnswer:
     work, actor, say = context.work, context.actor, Voice(context.actor.language)
+    if not (wanted := reference_in(asked.query)):
+        results = await _closest(work, actor, asked.query)
+        nothing = say(
+            "I found nothing on this in the law or the guides.", "No encontré nada sobre esto en la normativa."
+        )
+        return LawAnswer(results=results, summary=_told(results, say) or nothing)
+    articles = [_named(entry, wanted) for entry in await _articles_named(work, actor, wanted)]
+    results = [*articles, *(_found(guide_entry(actor, one), one.text) for one in guides_citing(wanted))][:MOST_FOUND]
+    absent = say(
+        "That article is not among the official texts loaded here, so I can't quote it.",
+        "Ese artículo no está entre los textos oficiales cargados, así que no puedo citarlo.",
+    )
+    return LawAnswer(results=results, summary=f"{'' if articles else absent}\n\n{_told(results, say)}".strip())
+
+
+async def _closest(work: Work, actor: Actor, query: str) -> list[Found]:
+    """A guide on the very subject leads: the closest article may be one sector's exception to the general rule."""
     await work.release()
     await index_guides(work.runtime, actor.organisation_id)
-    hits = {hit.key: hit.passage for hit in await find_items(work, LAW, actor.organisation_id, asked.query, MOST_FOUND)}
-    results, lead = [], ""
-    if wanted := reference_in(asked.query):
-        results = [_named(entry, wanted) for entry in await _articles_named(work, actor, wanted)]
-        hits = {guide.key: "" for guide in guides_citing(wanted)[:2]} | hits
-        if not results:
-            lead = say(
-                "That article is not among the official texts loaded here, so I can't quote it.",
-                "Ese artículo no está entre los textos oficiales cargados, así que no puedo citarlo.",
-            )
-    others = await entries(work, actor, [key for key in hits if key not in {one.id for one in results}])
-    results = [*results, *(_found(entry, _around(entry, hits[entry.id])) for entry in others.values())][:MOST_FOUND]
-    return LawAnswer(results=results, summary="\n\n".join(filter(None, [lead, *_told(results, say)])))
+    hits = {hit.key: hit.passage for hit in await find_items(work, LAW, actor.organisation_id, query, CONSIDERED)}
+    guide = guide_about(query, [guides()[key] for key in hits if key in guides()])
+    keys = list(dict.fromkeys([*([guide.key] if guide else []), *hits]))
+    if guide:
+        cited = {key_of(one.boe_id or "", one.slug) for one in guide.cites}
+        keys.sort(key=lambda key: (key != guide.key, key not in cited))
+    found = await entries(work, actor, keys[:MOST_FOUND])
+    return [_found(entry, _around(entry, hits[entry.id])) for entry in found.values()]
 
 
 async def _articles_named(work: Work, actor: Actor, wanted: Reference) -> list[Entry]:
@@ -100,20 +122,19 @@ def _found(entry: Entry, text: str) -> Found:
     )
 
 
-def _told(results: list[Found], say: Voice) -> list[str]:
+def _told(results: list[Found], say: Voice) -> str:
     if not results:
-        return [
-            say("I found nothing on this in the law or the guides.", "No encontré nada sobre esto en la normativa.")
-        ]
+        return ""
     best, *rest = results
     part = "" if best.is_whole else say(" An extract: the source has the rest.", " Es un extracto: abre la fuente.")
     related = "; ".join(f"{literal(one.heading)} ({literal(one.title)}) [#{one.id}]" for one in rest)
-    return [
+    paragraphs = [
         f"**{literal(best.heading)}** ({literal(best.title)}) [#{best.id}]",
         "\n".join(f"> {line}".rstrip() for line in best.text.splitlines()),
         f"_{best.standing}{part}_",
         related and f"{say('See also', 'Ver también')}: {related}",
     ]
+    return "\n\n".join(filter(None, paragraphs))
 
 
 SEARCH_KNOWLEDGE = Tool(

@@ -164,7 +164,9 @@ class _Layout:
         # One that fits on a page is kept on one, unless that would leave this page over half empty.
         self._need(25 + head[2] + (whole if self.y < (TOP + BOTTOM) / 2 and whole < TOP - BOTTOM - 50 else 45))
         for number, row in enumerate(rows):
-            if number and self.y - row[2] < BOTTOM:
+            # A total never starts a page.
+            with_total = sum(after[2] for after in rows[number + 1 : number + 2] if after[0] == "total")
+            if number and self.y - row[2] - with_total < BOTTOM:
                 self._turn()
             if not number or self.y == TOP:
                 self._text(Text("heading", table.title + " (cont.)" * bool(number)))
@@ -178,9 +180,10 @@ class _Layout:
         self.page.boxes.append((LEFT, self.y - height, WIDTH, 0.3, RULE))
         bold = style in ("head", "total")
         look, x = (BOLD if bold else REGULAR, SIZE, "#ffffff" if style == "head" else INK), float(LEFT)
-        for width, lines in zip(widths, cells, strict=True):
+        for place, (width, lines) in enumerate(zip(widths, cells, strict=True)):
+            apart = PAD * (place > 0 and widths[place - 1] < 0)
             for number, (line, length) in enumerate(lines):
-                start = x + PAD if width > 0 else x - width - PAD - length
+                start = x + PAD + apart if width > 0 else x - width - PAD - length
                 self.page.texts.append((start, self.y - 9.1 - bold - number * LEADING, line, look))
             x += abs(width)
         self.y -= height

@@ -139,27 +139,30 @@ def _months(say: Voice, person: Statement) -> list[Block]:
     total, shifts = hours_of(person.totals), person.totals.shifts
     exact = any(at % 60 for shift in shifts for span in ((shift.first, shift.last), *shift.pauses) for at in span)
     part_time = any(day.plan.contract and day.plan.contract.part_time for day in person.totals.days)
-    shown = [0, 1, 2, *[3] * (not part_time or total[3] != 0), *[4] * part_time, *[5] * bool(total[5])]
+    # Five fit. With all six, the planned hours give way.
+    shown = [0, 1, 2, *[3] * (not part_time or total[3] != 0), *[4] * part_time, *[5] * bool(total[5])][-5:]
+    has_pauses, is_split = any(shift.pauses for shift in shifts), len(shifts) > person.totals.days_worked
     columns = [
         (say(*words.DAY), 36),
-        (say("In – out", "Entrada – salida"), 102),
-        (say(*words.PAUSES), 74 if exact else 64),
-        *((_labels(say)[n], -48 if exact and n else -44) for n in shown),
+        (say("In – out", "Entrada – salida"), 144 if exact and is_split and len(shown) + has_pauses < 6 else 92),
+        *[(say(*words.PAUSES), 72)] * has_pauses,
+        *((_labels(say)[n], -48 if n else -40) for n in shown),
         (say(*words.REMARKS), 0),
     ]
 
+    def figures_of(hours: Hours, gaps: int) -> list[str]:
+        return [_length(hours[0], False), *_figures(hours, gaps, exact)[1:]]
+
     def closing(label: str, period: Totals) -> tuple[RowStyle, list[str]]:
         gaps = person.gaps(period)
-        figures = _figures(hours_of(period), gaps, False)
+        figures = figures_of(hours_of(period), gaps)
         worked = say.count(period.days_worked, "day worked|days worked", "día trabajado|días trabajados")
         missing = say.count(gaps, "gap|gaps", "laguna|lagunas") if gaps else ""
-        return "total", ["Total", label, worked, *(figures[n] for n in shown), missing]
+        return "total", [label, worked, *[""] * has_pauses, *(figures[n] for n in shown), missing]
 
     def row(day: DayTotals) -> tuple[RowStyle, list[str]]:
         hours = person.hours_on(day)
-        figures = _figures(hours, day.incomplete, False)
-        if exact:
-            figures[1:] = _figures(hours, day.incomplete, True)[1:]
+        figures = figures_of(hours, day.incomplete)
 
         def clock(at: int | None) -> str:
             if at is None:
@@ -173,7 +176,7 @@ def _months(say: Voice, person: Statement) -> list[Block]:
         cells = [
             f"{say.weekday(day.day.weekday())[:3]} {day.day.day:02}",
             ", ".join(spans),
-            ", ".join(pauses),
+            *[", ".join(pauses)] * has_pauses,
             *("" if hours[n] == 0 or (hours[n] is None and not n) else figures[n] for n in shown),
             "; ".join(person.notes.get(day.day, ())),
         ]
@@ -184,12 +187,12 @@ def _months(say: Voice, person: Statement) -> list[Block]:
         Table(
             format_date(month.first, say("MMMM y", "MMMM 'de' y"), say.language).capitalize(),
             columns,
-            [*map(row, month.days), closing("", month)],
+            [*map(row, month.days), closing("Total", month)],
         )
         for month in person.months
     ]
     if len(tables) > 1:
-        tables[-1].rows.append(closing(say("of the whole period", "de todo el periodo"), person.totals))
+        tables[-1].rows.append(closing(say("Period", "Periodo"), person.totals))
     return [*tables]
 
 

@@ -26,7 +26,7 @@ NOTES: dict[str, Pair] = {
     "live": ("Still running", "En curso"),
     "holiday": ("Public holiday", "Festivo"),
     "clock_change": ("Clocks changed", "Cambio de hora"),
-    "emergency": ("Emergency hours", "Horas por fuerza mayor"),
+    "emergency": ("Emergency hours", "Horas por un daño urgente"),
     "approved": ("Corrected", "Corregido"),
     "pending": ("Correction waiting", "Corrección pendiente"),
     "vacation": ("Vacation", "Vacaciones"),
@@ -81,8 +81,8 @@ READING: tuple[Pair, ...] = (
     (
         "A gap is a shift that lacks a clocking, or a planned day with none. Its hours are unknown and are never "
         "estimated, so a total with gaps is the least that was worked.",
-        "Una laguna es un turno al que le falta un fichaje, o un día previsto sin ninguno. Sus horas se desconocen y no "
-        "se estiman, así que un total con lagunas es lo mínimo que se trabajó.",
+        "Una laguna es un turno al que le falta un fichaje, o un día previsto sin ninguno. Sus horas se desconocen y "
+        "no se estiman, así que un total con lagunas es lo mínimo que se trabajó.",
     ),
     (
         "Overtime, or complementary time for a part-timer, is what exceeds the day's schedule or, with none, the "
@@ -93,8 +93,9 @@ READING: tuple[Pair, ...] = (
 )
 ON_FINDINGS: Pair = (
     "Findings are automatic checks against the Estatuto de los Trabajadores (ET) and the agreement's limits on record, "
-    "not a legal opinion. A breach is shown by the record. A warning depends on something that the record doesn't show.",
-    "Las incidencias son comprobaciones automáticas frente al Estatuto de los Trabajadores (ET) y los límites de convenio "
-    "registrados, no un dictamen jurídico. Un incumplimiento resulta del registro. Un aviso depende de algo que el "
-    "registro no muestra.",
+    "not a legal opinion. A breach is shown by the record. A warning depends on something that the record doesn't "
+    "show.",
+    "Las incidencias son comprobaciones automáticas frente al Estatuto de los Trabajadores (ET) y los límites de "
+    "convenio registrados, no un dictamen jurídico. Un incumplimiento resulta del registro. Un aviso depende de algo "
+    "que el registro no muestra.",
 )
