@@ -1,4 +1,4 @@
-"""What housekeeping and the administrators' page of work get: that an analysis runs, and nothing of what it is about."""
+"""For housekeeping and the administrators' page of work: that an analysis runs, and nothing of its subject."""
 
 from datetime import datetime
 from uuid import UUID

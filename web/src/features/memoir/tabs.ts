@@ -10,11 +10,16 @@ export const TABS: { id: string; label: Translated; page: Lazy<TabProps> }[] = [
   { id: "people", label: { en: "People", es: "Personas" }, page: () => import("./book/People") },
   { id: "places", label: { en: "Places", es: "Lugares" }, page: () => import("./book/Places") },
   { id: "periods", label: { en: "Periods", es: "Etapas" }, page: () => import("./book/Periods") },
+  { id: "reports", label: { en: "Reports", es: "Informes" }, page: () => import("../memoir-reports/Reports") },
   { id: "members", label: { en: "Members", es: "Miembros" }, page: () => import("./book/Members") },
 ];
 
 /** Buttons in a book's header, on each of its periods (with `periodId`) and on an entry's page (with `entryId`). */
-export const SUBJECT_ADDONS: Addon<{ bookId: string; periodId?: string; entryId?: string }>[] = [];
+export const SUBJECT_ADDONS: Addon<{ bookId: string; periodId?: string; entryId?: string }>[] = [
+  { component: () => import("../memoir-reports/Analyse") },
+];
 
 /** Controls under the text in the entry editor. `insert` adds to that text. */
-export const EDITOR_ADDONS: Addon<{ insert: (text: string) => void; disabled: boolean }>[] = [];
+export const EDITOR_ADDONS: Addon<{ insert: (text: string) => void; disabled: boolean }>[] = [
+  { component: () => import("../dictation/Dictate") },
+];

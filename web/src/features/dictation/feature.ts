@@ -1,0 +1,5 @@
+import type { Feature } from "@/feature";
+
+export default {
+  composerAddons: [{ component: () => import("./InComposer"), need: "memoir.use" }],
+} satisfies Feature;
