@@ -10,7 +10,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import psutil
-from sqlalchemy import func, insert, select, text
+from sqlalchemy import func, insert, select, text, update
 
 from bench.harness import Bench, Product, median_ms
 from infra.temporal import Queue
@@ -25,6 +25,8 @@ from relevo.packs.timeclock.summaries.tables import SummaryMark, WeeklySummary
 from relevo.packs.timeclock.tables import Clocking, Contract, Employee
 from relevo.search.corpora.tables import CorpusPassage
 from relevo.tools.gate import Call, call_tool
+from relevo.usage.quotas import set_quota
+from relevo.usage.rules import Limits
 
 COMPLIANCE = """{ timeclockCompliance(whom: {staff: true}, period: "last_year") {
     peopleChecked rules { violations } people { name findings { text } } } }"""
@@ -59,6 +61,8 @@ async def _staff(product: Product, people: int, first: date, today: date) -> tup
         await switch_pack(work, product.admin, "timeclock", on=True)
         rows = [{"name": f"Person {number}", "plain_name": f"person {number}", **own} for number in range(people)]
         ids = list(await work.db.scalars(insert(Employee).returning(Employee.id), rows))
+        await work.db.execute(update(Employee).where(Employee.id == ids[0]).values(person_id=product.admin.id))
+        await set_quota(work, product.admin, product.admin.email, None, Limits(per_hour=100_000))
         terms = {"first_day": first, "weekly_minutes": 2400, "schedule": schedule}
         await work.db.execute(insert(Contract), [{"id": uuid4(), "employee_id": id, **terms} for id in ids])
         await work.db.execute(text("SELECT setseed(0)"))
@@ -80,12 +84,12 @@ async def _compliance(product: Product, admin: Actor) -> dict[str, Any]:
 
     async def turn() -> float:
         asked = time.perf_counter()
-        question = {"message": "horas de hoy"}
+        question = {"message": "horas de hoy", "assistant": "timeclock"}
         async with product.http.post("/chat/send", json=question, raise_for_status=True) as response:
             await response.read()
         return time.perf_counter() - asked
 
-    alone = [await turn() for _ in range(6)][1:]
+    alone = [await turn() for _ in range(30)][10:]
     began = time.perf_counter()
     await product.graphql(COMPLIANCE)
     graphql = time.perf_counter() - began
@@ -139,12 +143,15 @@ async def _summaries(product: Product, people: int, week: date) -> dict[str, Any
     temporal, queue = await runtime.temporal(), Queue.BACKGROUND.of(runtime.settings)
     began = time.perf_counter()
     run = await temporal.start_workflow("WriteWeeklySummaries", id=f"{queue}-bench", task_queue=queue)
+    run_over = asyncio.create_task(run.result())
     while (before_the_kill := await count(WeeklySummary.monday == week)) < people // 3:  # noqa: ASYNC110
         await asyncio.sleep(0.02)
     psutil.Process(product.pid).kill()
     await product.processes.start("worker")
-    await run.result()
+    while not run_over.done() and await count(WeeklySummary.monday == week) < people:  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
     stored = time.perf_counter() - began
+    await run_over
     while await count(CorpusPassage.indexed_in.is_(None)):  # noqa: ASYNC110
         await asyncio.sleep(0.2)
     searchable = time.perf_counter() - began

@@ -49,7 +49,6 @@ class TeamHours:
     people_who_worked: int
     mean_seconds: int | None
     # Of those with a contract.
-    expected_seconds: int
     overtime_seconds: int
     complementary_seconds: int
     without_contract: int
@@ -73,7 +72,6 @@ async def hours_in(work: Work, scope: Scope, *, year: bool) -> TeamHours:
         worked,
         workers,
         mean_seconds=worked // workers if workers else None,
-        expected_seconds=_known(one.expected_seconds for one in totals),
         overtime_seconds=_known(one.overtime_seconds for one in totals),
         complementary_seconds=_known(one.complementary_seconds for one in totals),
         without_contract=sum(one.overtime_seconds is None for one in totals),

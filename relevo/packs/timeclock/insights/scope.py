@@ -24,7 +24,8 @@ from relevo.runtime import Work
 
 LOADED_AT_ONCE = 100
 # Pairing is pure Python, so a thread would still hold the interpreter. It gives way to chat this often instead.
-SLICE_SECONDS = 0.004
+SLICE_SECONDS = 0.003
+BUSY_SECONDS = 0.0002
 
 
 class Member(NamedTuple):
@@ -100,10 +101,18 @@ async def each_record(
         began = time.perf_counter()
         for id in some:
             if time.perf_counter() - began > SLICE_SECONDS:
-                await asyncio.sleep(SLICE_SECONDS / 4)
+                await _give_way()
                 began = time.perf_counter()
             if id in records:
                 yield id, records[id]
+
+
+async def _give_way() -> None:
+    """For a moment if the event loop has nothing else to do, and for longer if it has."""
+    before = time.thread_time()
+    await asyncio.sleep(0.001)
+    if time.thread_time() - before > BUSY_SECONDS:
+        await asyncio.sleep(2 * SLICE_SECONDS)
 
 
 async def records_in(work: Work, scope: Scope, *, year: bool) -> AsyncIterator[tuple[Member, Record]]:
