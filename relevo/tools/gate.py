@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 
 import orjson
 from pydantic import ValidationError
-from sqlalchemy import text
+from sqlalchemy import exc, text
 
 from infra.errors import Forbidden, Invalid, Language, NotFound, RelevoError, TooLarge, Unavailable, masked
 from infra.text import visible
@@ -78,7 +78,7 @@ async def own_tools(
 
 
 async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
-    """A failure is returned, not raised, so that its audit row commits.
+    """A failure is returned, not raised, so that its audit row commits. The loss of Relevo's own database is raised.
 
     A failed call discards the unit of work, so write nothing in it before this.
     """
@@ -102,6 +102,8 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
             tool = await _own_tool(context, outcome.tool)
             name, arguments = tool.name, outcome.arguments
     except Exception as failure:
+        if _is_outage(failure):
+            raise
         if not isinstance(failure, RelevoError):
             log.exception("The tool %r failed", call.tool)
         await work.discard()
@@ -119,6 +121,13 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     # Names that match no tool share one counter.
     await work.db.execute(_AUDIT, audit | tally_row(actor, call.channel, "tool", tool.name if tool else "?"))
     return outcome
+
+
+def _is_outage(failure: Exception) -> bool:
+    """The database may be back at once, and the call would then stand as failed although nothing is wrong with it."""
+    if isinstance(failure, exc.OperationalError):
+        return failure.connection_invalidated or not getattr(failure.orig, "sqlstate", None)
+    return isinstance(failure, exc.TimeoutError)
 
 
 async def _own_tool(context: ToolContext, name: str) -> Tool[Any, Any]:

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
-from sqlalchemy import select, update
+from sqlalchemy import select, text, update
 
 from api.composition import FEATURES
+from infra.errors import Unavailable
 from relevo.feature import Catalogue, Feature
 from relevo.identity.tables import Organisation
 from relevo.tools import rules
@@ -35,6 +36,8 @@ async def rename(context, asked):
     await context.work.db.execute(update(Organisation).values(name=asked.name))
     if asked.name == "crash":
         raise RuntimeError("password=hunter2")
+    if asked.name == "outage":
+        await context.work.db.execute(text("SELECT pg_terminate_backend(pg_backend_pid())"))
     if asked.name == "malformed":
         return Listed.model_construct(total="many", rows=[])
     return Listed(total=asked.rows, rows=[Row(name=f"{asked.name}\u202e\U000e0041", email="a@b.c")] * asked.rows)
@@ -48,14 +51,19 @@ def use(runtime, admin):
 
     async def use(tool, arguments, actor=admin, **options):
         """The result, the audit row, and the name that the tool left behind."""
-        text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        written = arguments if isinstance(arguments, str) else json.dumps(arguments)
         async with runtime.work() as work:
-            outcome = await call_tool(work, actor, Call(tool, text, "test", **options))
+            outcome = await call_tool(work, actor, Call(tool, written, "test", **options))
         async with runtime.work() as work:
             audit = await work.db.scalar(select(ToolCallRecord).order_by(ToolCallRecord.id.desc()).limit(1))
             return outcome.result, audit, await work.db.scalar(select(Organisation.name))
 
     return use
+
+
+async def test_a_call_that_loses_the_database_is_left_to_be_made_again(use):
+    with pytest.raises(Unavailable):
+        await use("read", {"name": "outage"})
 
 
 async def test_a_result_is_cleaned_and_capped_and_the_audit_keeps_neither_it_nor_private_arguments(use, admin):
