@@ -72,6 +72,7 @@ def main() -> int:
         except asyncio.CancelledError:
             print("Interrupted. Ending what was started", file=sys.stderr)
             return 130
+    report["cpu_seconds"] = round(sum(os.times()[:4]))
     print(json.dumps(report) if options.json else yaml.safe_dump(report, sort_keys=False, width=120).rstrip())
     return int(any(report[verdict] for verdict in ("lost", "duplicated", "stuck")))
 

@@ -16,9 +16,9 @@ _EFFECTS = {
     "turn": "SELECT question FROM turns WHERE remit IS NULL",
     "ending": """SELECT question FROM turns JOIN turn_events ON turn_id = id
                  WHERE remit IS NULL AND kind IN ('done', 'error')""",
-    "tool call": "SELECT coalesce(arguments -> 'operands' ->> 0, arguments::text) FROM tool_calls",
-    "document version": "SELECT code FROM documents WHERE code <> 'COAST'",
-    "document in force": "SELECT code FROM documents WHERE code <> 'COAST' AND state = 'current' AND passages > 0",
+    "tool call": "SELECT arguments::text FROM tool_calls",
+    "document version": "SELECT code FROM documents WHERE code <> 'coast'",
+    "document in force": "SELECT code FROM documents WHERE code <> 'coast' AND state = 'current' AND passages > 0",
     "conversion": "SELECT name FROM conversions",
     "proposed change": "SELECT preview::text FROM actions",
     "applied change": _AUDITED + "'change.apply'",

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from bench.faults.client import Client
-from bench.faults.model import ADDEND, TOOL_FAILED, reply
-from bench.faults.seeding import LANDMARK, SHOP_TOTAL, Cast, tool_named
+from bench.faults.model import TOOL_FAILED, reply
+from bench.faults.seeding import AREA, LANDMARK, Cast, tool_named
 from bench.faults.verdict import Account, Failed, Wrong
 from tests.support import files
 
@@ -43,15 +43,14 @@ async def _ask(errand: Errand, request: str, finding: str) -> str:
     if kind == "error":
         raise Failed(end["message"])
     if end["direct"] or end["reply"].startswith(TOOL_FAILED):
-        raise Failed(end["reply"][:200])
+        raise Failed(end["reply"].partition("\n")[0])
     # A list of sources may follow.
     _require(end["reply"].partition("\n\n")[0], "".join(reply(errand.token, finding)))
     return str(end["turn_id"])
 
 
 async def turn(errand: Errand) -> None:
-    number = errand.account.job.number
-    await _ask(errand, f"Add {number}", str(number + ADDEND))
+    await _ask(errand, "Total sales", str(errand.account.job.amount))
 
 
 async def search(errand: Errand) -> None:
@@ -74,10 +73,10 @@ async def _load(errand: Errand, edition: str) -> bytes:
     text = f"# About {errand.token}\n\n" + "".join(
         f"## {part}\n\nThe {edition} {part}.\n\n" for part in ("aim", "rule")
     )
-    load = """mutation($c: String!, $t: String!) {
-        loadDocument(name: "a.md", markdown: $t, code: $c, area: "general") { jobId }
+    load = """mutation($c: String!, $t: String!, $a: String!) {
+        loadDocument(name: "a.md", markdown: $t, code: $c, area: $a) { jobId }
     }"""
-    await _indexed(errand, (await errand.client.query(load, c=errand.token, t=text))["jobId"])
+    await _indexed(errand, (await errand.client.query(load, c=errand.token, t=text, a=AREA))["jobId"])
     return text.encode()
 
 
@@ -96,7 +95,7 @@ async def conversion(errand: Errand) -> None:
     kind, content = "html", "".join(f"<p>{sentence}</p>" for sentence in sentences).encode()
     if errand.account.job.chance < 0.5:
         kind, content = "pdf", files.pdf(*sentences)
-    fields = {"area": "general", "code": token, "request_id": client.request_id}
+    fields = {"area": AREA, "code": token, "request_id": client.request_id}
     sent = await client.upload("/docs", "document", f"{token}.{kind}", content, **fields)
     job_id = sent["job_id"]
     if id := sent["conversion_id"]:
@@ -146,15 +145,15 @@ async def _run_agent(errand: Errand, report: str) -> None:
     story: Any = await client.until(lambda story: story["run"]["status"] != "running", query, id=run["id"])
     if failure := story["run"]["failure"]:
         raise Failed(failure)
-    _require([step["text"] for step in story["timeline"] if step["kind"] == "notice"], [report])
+    _require([step["text"].partition("\n\n")[0] for step in story["timeline"] if step["kind"] == "notice"], [report])
 
 
 async def agent_report(errand: Errand) -> None:
-    await _run_agent(errand, "".join(reply(errand.token, str(errand.account.job.number + ADDEND))))
+    await _run_agent(errand, "".join(reply(errand.token, str(errand.account.job.amount))))
 
 
 async def agent_steps(errand: Errand) -> None:
-    await _run_agent(errand, f"{errand.token} sold {SHOP_TOTAL}")
+    await _run_agent(errand, f"{errand.token} sold {errand.account.job.amount}")
 
 
 async def summary(errand: Errand) -> None:

@@ -1,6 +1,7 @@
 """What the scripted model answers, and the trouble that it can be told to make."""
 
 import asyncio
+import json
 import re
 from collections import Counter, deque
 from typing import Any
@@ -13,7 +14,6 @@ CALLS_HIT = 4
 # The product gives a model up at its third failure in a row, by design.
 HITS_PER_JOB = 2
 TOOL_FAILED = "The tool failed"
-ADDEND = 7
 
 
 def reply(token: str, finding: str) -> list[str]:
@@ -30,13 +30,14 @@ class Script:
 
     def respond(self, request: dict[str, Any]) -> Any:
         asked = "".join(str(message["content"]) for message in request["messages"] if message["role"] == "user")
-        verb, subject, token = re.findall(rf"(Add|Find|Retire) (\S+) for ({TOKEN.pattern})", asked)[-1]
+        verb, subject, token = re.findall(rf"(Total|Find|Retire) (\S+) for ({TOKEN.pattern})", asked)[-1]
         if self.troubles and self._hits[token] < HITS_PER_JOB:
             self._hits[token] += 1
             return _trouble(self.troubles.popleft())
         if not (results := tool_results(request)):
+            total = call("run_capability", name=subject, arguments=json.dumps({"customer": token}))
             return {
-                "Add": call("calculate", operation="sum", operands=[subject, str(ADDEND)]),
+                "Total": total if "run_capability" in str(request["tools"]) else call(subject, customer=token),
                 "Find": call("search", query=f"{subject} {token}"),
                 "Retire": call("retire_document", document=subject),
             }[verb]
@@ -46,7 +47,7 @@ class Script:
         if verb == "Find":
             finding = "there" if subject in str(result["results"]) else "missing"
         else:
-            finding = result["result"] if verb == "Add" else "waiting"
+            finding = result["totals"]["sold"] if verb == "Total" else "waiting"
         # Slowly, so that faults find replies half written.
         sentences = enumerate(reply(token, finding), 1)
         return say(*(piece for place, sentence in sentences for piece in (sentence, _opening_in(0.3 * place))))

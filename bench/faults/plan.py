@@ -52,6 +52,11 @@ class Job:
     def token(self) -> str:
         return token_of(self.number)
 
+    @property
+    def amount(self) -> int:
+        """What the SQL source says was sold to its token."""
+        return 100 + self.number % 900
+
 
 @dataclass(frozen=True)
 class Fault:

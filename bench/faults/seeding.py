@@ -12,9 +12,10 @@ from relevo.agents import service as agents
 from relevo.documents.drafts import read_draft
 from relevo.documents.jobs import follow_jobs
 from relevo.documents.submission import submit_one
-from relevo.identity.actor import Actor
+from relevo.identity.actor import Actor, area_permission
 from relevo.identity.organisations import found_installation
 from relevo.identity.people import create_person
+from relevo.identity.permissions import create_area
 from relevo.identity.rights import load_actor, local_actor
 from relevo.identity.tokens import issue_token
 from relevo.runtime import Runtime
@@ -24,10 +25,16 @@ from tests.support.people import People
 from tests.support.sql import Database
 
 LANDMARK = "lighthouse"
-SHOP_TOTAL = 55
+# Those who search can't read it: a result is withheld from the model once a document in it has been retired.
+AREA = "drafts"
 # Keeps each person under their limits of agents, runs and pending changes.
 JOBS_PER_PERSON = 200
-_BY_ADMINISTRATORS = ("agent report", "agent steps", "publish", "summary")
+_GROUPS = {"turn": "asker", "search": "asker", "document": "editor", "conversion": "editor", "approval": "editor"}
+_RIGHTS: dict[str, tuple[str, list[str]]] = {
+    "asker": ("user", ["sources.erp.use"]),
+    "editor": ("user", ["docs.manage", area_permission(AREA)]),
+    "builder": ("admin", []),
+}
 
 
 @dataclass
@@ -42,10 +49,10 @@ class Cast:
 def tool_named(name: str) -> dict[str, Any]:
     return {
         "name": name,
-        "description": "What was sold to all but one customer.",
+        "description": "What was sold to a customer.",
         "source": "erp",
         "table": "sales",
-        "filters": [{"column": "customer", "op": "not_equals", "name": "without"}],
+        "filters": [{"column": "customer", "name": "customer"}],
         "totals": [{"sum": "amount", "name": "sold"}],
     }
 
@@ -55,14 +62,15 @@ async def seed(runtime: Runtime, jobs: Sequence[Job]) -> Cast:
     async with runtime.work() as work:
         await found_installation(work, email="admin@example.com", name="Admin", password=secrets.token_hex(12))
         admin = await local_actor(work, None)
+        await create_area(work, admin, AREA)
     company = await Company.found(runtime, admin, People(runtime, admin))
-    await asyncio.gather(_publish_tool(runtime, company.admin), _load_landmark(runtime, company.admin))
+    await asyncio.gather(_publish_tool(runtime, company.admin, jobs), _load_landmark(runtime, company.admin))
     cast, people = Cast(), dict[str, tuple[Actor, str]]()
     for job in jobs:
-        role = "admin" if job.kind in _BY_ADMINISTRATORS else "user"
-        name = f"{role}{job.number % (2 + len(jobs) // JOBS_PER_PERSON)}"
+        group = _GROUPS.get(job.kind, "builder")
+        name = f"{group}{job.number % (2 + len(jobs) // JOBS_PER_PERSON)}"
         if name not in people:
-            people[name] = await _person(runtime, company.admin, name, role)
+            people[name] = await _person(runtime, company.admin, name, group)
         actor, cast.bearers[job.token] = people[name]
         if job.kind.startswith("agent"):
             async with runtime.work() as work:
@@ -72,27 +80,22 @@ async def seed(runtime: Runtime, jobs: Sequence[Job]) -> Cast:
     return cast
 
 
-async def _person(runtime: Runtime, admin: Actor, name: str, role: str) -> tuple[Actor, str]:
+async def _person(runtime: Runtime, admin: Actor, name: str, group: str) -> tuple[Actor, str]:
+    role, more = _RIGHTS[group]
     async with runtime.work() as work:
         person = await create_person(
-            work,
-            admin,
-            email=f"{name}@example.com",
-            name=name,
-            password=None,
-            role=role,
-            extra_permissions=["docs.manage"],
+            work, admin, email=f"{name}@example.com", name=name, password=None, role=role, extra_permissions=more
         )
         actor = await load_actor(work, person.id)
         return actor, await issue_token(work, actor)
 
 
-async def _publish_tool(runtime: Runtime, admin: Actor) -> None:
+async def _publish_tool(runtime: Runtime, admin: Actor, jobs: Sequence[Job]) -> None:
     """The source is on Relevo's own Postgres server, so it goes down with it."""
     shop = Database(database_url(runtime.settings)).__enter__()
     shop.execute(
-        "CREATE TABLE sales (id int PRIMARY KEY, customer text NOT NULL, amount int NOT NULL)",
-        "INSERT INTO sales SELECT n, 'customer ' || mod(n, 3), n FROM generate_series(1, 10) n",
+        "CREATE TABLE sales (customer text PRIMARY KEY, amount int NOT NULL)",
+        "INSERT INTO sales VALUES " + ", ".join(f"('{job.token}', {job.amount})" for job in jobs),
     )
     await shop.register(runtime, admin)
     async with runtime.work() as work:
@@ -110,9 +113,9 @@ async def _load_landmark(runtime: Runtime, admin: Actor) -> None:
 
 def _agent(job: Job) -> dict[str, Any]:
     if job.kind == "agent report":
-        return {"name": job.token, "instruction": f"Add {job.number} for {job.token}", "tools": ["calculate"]}
+        return {"name": job.token, "instruction": f"Total sales for {job.token}", "tools": ["sales"]}
     steps = [
-        {"call": "sales", "arguments": {"without": job.token}},
+        {"call": "sales", "arguments": {"customer": job.token}},
         {"notify": "Sales", "message": f"{job.token} sold {{totals.sold}}"},
     ]
     return {"name": job.token, "steps": steps}

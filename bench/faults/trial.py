@@ -124,6 +124,8 @@ class Trial:
         finally:
             self._leave()
         account.has_ended = True
+        if trouble := account.failure or account.wrong:
+            self._say(f"{account.name}: {trouble}")
 
     def _leave(self) -> None:
         self._in_flight -= 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bench.faults.plan import TOKEN, Job, token_of
+from bench.faults.plan import TOKEN, Job
 
 
 class Wrong(Exception):
@@ -38,7 +38,7 @@ class Account:
 
 @dataclass
 class Evidence:
-    # For each effect, a text for each of its rows that holds the job's token or is its number.
+    # For each effect, a text for each of its rows that holds the job's token.
     effects: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # By the turn's id.
     replies: Mapping[str, str] = field(default_factory=dict)
@@ -74,8 +74,6 @@ def judge(accounts: Sequence[Account], evidence: Evidence) -> dict[str, list[str
 
 
 def _token_in(text: str) -> str:
-    if text.isdigit():
-        return token_of(int(text))
     return match[0].lower() if (match := TOKEN.search(text)) else repr(text[:80])
 
 

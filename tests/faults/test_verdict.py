@@ -16,7 +16,7 @@ EVENTS = [
     (5, "delta", {"content": "34."}),
     (6, "done", {}),
 ]
-ONCE = {"turn": [f"Add 27 for {JOB.token.upper()}"], "tool call": ["27"]}
+ONCE = {"turn": [f"Total sales for {JOB.token.upper()}"], "tool call": [JOB.token]}
 
 
 def verdicts(seen=(), **found):
@@ -34,8 +34,8 @@ def verdicts(seen=(), **found):
     [
         ({}, {}, {}),
         ({}, {"effects": ONCE | {"tool call": []}}, {"lost": 1}),
-        ({}, {"effects": ONCE | {"tool call": ["27", "27"]}}, {"duplicated": 1}),
-        ({}, {"effects": ONCE | {"tool call": ["28"]}}, {"lost": 1, "duplicated": 1}),
+        ({}, {"effects": ONCE | {"tool call": [JOB.token] * 2}}, {"duplicated": 1}),
+        ({}, {"effects": ONCE | {"tool call": [token_of(28)]}}, {"lost": 1, "duplicated": 1}),
         ({}, {"effects": ONCE | {"notice": [JOB.token, "of no job"]}}, {"duplicated": 2}),
         ({"wrong": "gave 35"}, {}, {"lost": 1}),
         ({}, {"replies": {}}, {"lost": 1}),
@@ -46,7 +46,7 @@ def verdicts(seen=(), **found):
         ({"has_ended": False, "events": EVENTS[:2]}, {"effects": {}}, {"stuck": 1}),
         ({}, {"unfinished": ["a workflow"]}, {"stuck": 1}),
         ({"failure": "No answer"}, {"effects": {}}, {"failed": 1}),
-        ({"failure": "No answer"}, {"effects": {"tool call": ["27", "27"]}}, {"failed": 1, "duplicated": 1}),
+        ({"failure": "No answer"}, {"effects": {"tool call": [JOB.token] * 2}}, {"failed": 1, "duplicated": 1}),
     ],
 )
 def test_each_way_of_going_wrong_is_counted_under_its_name(seen, found, wanted):
