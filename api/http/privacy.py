@@ -30,7 +30,7 @@ async def export_organisation(request: Request, id: Id) -> Response:
 
 
 async def _download(request: Request, choose: Callable[[Work, Actor, int], Awaitable[Export]], id: int) -> Response:
-    """Written to disk first, so that a failure is an error and not half a zip, and a slow client holds no connection."""
+    """On disk first, so that a failure is an error and not half a zip, and a slow client holds no connection."""
     async with acting(request) as (work, actor):
         export = await choose(work, actor, id)
         file = scratch_file(runtime_of(request).settings)

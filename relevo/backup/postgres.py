@@ -104,7 +104,7 @@ async def lock_tables(db: AsyncConnection) -> None:
 
 
 async def replace_tables(db: AsyncConnection, archive: ZipFile, manifest: Manifest) -> list[str]:
-    """Builds the tables as they were, fills them and migrates them. Returns those of the backup that aren't Relevo's."""
+    """Builds the tables as they were, fills them and migrates them. Returns the backup's that aren't Relevo's."""
     driver, ours = await _driver(db), list(Base.metadata.tables)
     functions = (await db.scalars(text(_TRIGGER_FUNCTIONS), {"tables": ours})).all()
     # Dropped, since the working-time record refuses to be emptied.

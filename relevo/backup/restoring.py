@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from zipfile import ZipFile
@@ -11,7 +12,7 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession
 
 from infra.database import Base
-from infra.errors import Conflict, RelevoError
+from infra.errors import Conflict, Invalid, RelevoError
 from infra.migrations.upgrade import migrate
 from infra.sealing import make_master_key, master_key_file
 from infra.storage import CHUNK_BYTES
@@ -70,7 +71,8 @@ async def restore(
                 await session.flush()
             await resuming.drop_indexes(runtime)
         except BaseException:
-            await storage.delete(*(objects - before))
+            with suppress(RelevoError):
+                await storage.delete(*(objects - before))
             raise
     if keys and master_key_file(settings).read_bytes() != keys[0]:
         done.notes.append(f"The secrets are now under this home's own key. Keep a copy of {master_key_file(settings)}.")
@@ -109,9 +111,12 @@ async def _check_may_overwrite(db: AsyncConnection, manifest: Manifest, *, repla
 async def _put_objects(runtime: Runtime, archive: ZipFile, keys: set[str]) -> None:
     """Through a file, because signing a request reads its body twice."""
     for key in keys:
-        with scratch_file(runtime.settings) as file, archive.open(OBJECTS + key) as member:
-            await asyncio.to_thread(shutil.copyfileobj, member, file, CHUNK_BYTES)
-            await runtime.storage.put(key, file)
+        try:
+            with scratch_file(runtime.settings) as file, archive.open(OBJECTS + key) as member:
+                await asyncio.to_thread(shutil.copyfileobj, member, file, CHUNK_BYTES)
+                await runtime.storage.put(key, file)
+        except OSError as error:
+            raise Invalid(f"Can't write in {runtime.settings.home}: {error.strerror}. Nothing was changed.") from None
 
 
 async def _renew_own_secrets(work: Work, closed: Counter[str]) -> None:
@@ -128,6 +133,6 @@ async def _restore_demo(runtime: Runtime, archive: ZipFile, done: Restored, clos
     try:
         async with runtime.work() as work:
             await restore_demo(work, archive.read(DEMO))
-        closed["sources"] -= 1
+        closed["sources"] -= not done.key_found
     except RelevoError as error:
         done.notes.append(f"The demo's SQL database was not restored. {error}")

@@ -107,7 +107,7 @@ async def update_person(
     extra_permissions: Collection[str] | None = None,
     is_active: bool | None = None,
 ) -> Person:
-    """What is None stays as it is. People are deactivated, never deleted, so that their history keeps its author."""
+    """What is None stays as it is."""
     actor = await begin_change(work, actor, USERS_MANAGE)
     person = await person_within_reach(work, actor, person_id)
     roles = await roles_of(work, actor.organisation_id)

@@ -69,7 +69,7 @@ async def count_rows(work: Work, export: Export) -> dict[str, int]:
         table.name: await work.db.scalar(select(func.count()).select_from(table).where(rows))
         for table, rows in _tables(work, export)
     }
-    return {name: count for name, count in counts.items() if count}
+    return {str(name): count for name, count in counts.items() if count}
 
 
 async def write_export(work: Work, actor: Actor, export: Export, file: IO[bytes]) -> dict[str, Any]:

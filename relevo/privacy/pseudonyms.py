@@ -49,10 +49,14 @@ async def pseudonymise(work: Work, person: Person) -> None:
     def names_them(*columns: Any, texts: Collection[str] = emails) -> Any:
         return or_(*(cast(column, Text).icontains(text, autoescape=True) for column in columns for text in texts))
 
+    # The operator's log names each organisation's first administrator, and holds attempts on unknown accounts.
+    logs = select(Person.organisation_id).where(Person.is_operator | (Person.id == person.id))
+    is_ours = AuditEntry.organisation_id == person.organisation_id
     entries = select(AuditEntry.__table__).where(
-        or_(AuditEntry.organisation_id == person.organisation_id, AuditEntry.organisation_id.is_(None)),
+        AuditEntry.organisation_id.in_(logs) | AuditEntry.organisation_id.is_(None),
         (AuditEntry.person_id == person.id)
-        | names_them(AuditEntry.email, AuditEntry.target, AuditEntry.details, texts=emails | names),
+        | names_them(AuditEntry.email, AuditEntry.target, AuditEntry.details)
+        | (is_ours & names_them(AuditEntry.target, AuditEntry.details, texts=names or emails)),
     )
     async for some in (await work.db.stream(entries)).partitions(ENTRIES_AT_ONCE):
         rewritten = []

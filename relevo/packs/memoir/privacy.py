@@ -1,13 +1,19 @@
 """A memoir is exported by its author alone, and erasing one author costs the others nothing."""
 
+from contextlib import suppress
+
 from sqlalchemy import delete, select
 
+from infra.errors import Forbidden, NotFound
 from relevo.identity.actor import Actor
 from relevo.identity.tables import Person
+from relevo.packs.memoir.analysis.markdown import as_markdown
+from relevo.packs.memoir.analysis.reports import read_report
+from relevo.packs.memoir.analysis.tables import Report, Status
 from relevo.packs.memoir.corpus import MEMORIES
 from relevo.packs.memoir.members import see_off
 from relevo.packs.memoir.tables import Book, Entry, Member, Role
-from relevo.privacy.holdings import Holdings, Owner, Row
+from relevo.privacy.holdings import Holdings, Owner, Row, Running
 from relevo.runtime import Work
 from relevo.search.corpora.storing import drop_items
 
@@ -15,6 +21,15 @@ from relevo.search.corpora.storing import drop_items
 async def _with_titles(work: Work, _actor: Actor, rows: list[Row]) -> None:
     for row in rows:
         row["book"] = (await work.db.get_one(Book, row["book_id"])).title
+
+
+async def _as_read(work: Work, actor: Actor, rows: list[Row]) -> None:
+    """A report may draw on other people's entries, so it has its text only while its person can open it."""
+    for row in rows:
+        del row["course"]
+        with suppress(NotFound, Forbidden):
+            reading = await read_report(work, actor, row["id"])
+            row["text"] = as_markdown(reading, actor.language, work.runtime.settings.public_url)
 
 
 async def _erase(work: Work, owner: Owner) -> None:
@@ -40,9 +55,10 @@ async def _erase(work: Work, owner: Owner) -> None:
 
 
 HOLDINGS = Holdings(
-    private=("memoir_members", "memoir_periods", "memoir_entries", "memoir_profiles", "memoir_consents"),
+    private=tuple(f"memoir_{name}" for name in ("members", "periods", "entries", "profiles", "consents", "reports")),
     # A book is shared, so only its title goes, with the membership.
-    unexported=("memoir_books", "memoir_provenances"),
-    shown={"memoir_members": _with_titles},
+    unexported=("memoir_books", "memoir_provenances", "memoir_report_sources", "memoir_report_passes"),
+    shown={"memoir_members": _with_titles, "memoir_reports": _as_read},
+    running=(Running(Report.run_id, Report.status == Status.RUNNING),),
     erase=_erase,
 )

@@ -7,25 +7,30 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from infra.database import Base
+from relevo.exports.links import PREFIX
 from relevo.identity.tables import Person
+from relevo.packs.timeclock.knowledge.tables import LawLoad
 from relevo.packs.timeclock.record.zones import organisation_zone
+from relevo.packs.timeclock.reports.tables import Report
 from relevo.packs.timeclock.summaries.corpus import forget
 from relevo.packs.timeclock.summaries.tables import WeeklySummary
 from relevo.packs.timeclock.tables import Clocking, Correction, Employee, Feed, Import
-from relevo.privacy.holdings import Holdings, Note, Owner, Running
+from relevo.privacy.holdings import Files, Holdings, Note, Owner, Running
 from relevo.privacy.pseudonyms import pseudonym
 from relevo.runtime import Work
 
 # As the triggers count them, and by the same clock.
 _FOUR_YEARS: ColumnElement[datetime] = literal_column("interval '4 years'")
 _CUTOFF = func.now() - _FOUR_YEARS
+
+
+def _named(names: str) -> tuple[str, ...]:
+    return tuple(f"timeclock_{name}" for name in names.split())
+
+
 # The clockings, and what an inspector needs in order to read them.
-_RECORD = tuple(
-    f"timeclock_{name}"
-    for name in (
-        *("employees", "clockings", "corrections", "contracts", "rota_days", "leave", "ledger"),
-        *("companies", "centres", "holidays", "agreements"),
-    )
+_RECORD = _named(
+    "employees clockings corrections contracts rota_days leave ledger companies centres holidays agreements"
 )
 
 
@@ -110,17 +115,12 @@ async def _erase(work: Work, owner: Owner) -> None:
 
 
 HOLDINGS = Holdings(
-    open=(
-        *_RECORD,
-        *("timeclock_teams", "timeclock_team_managers", "timeclock_imports", "timeclock_feeds", "timeclock_summaries"),
-    ),
-    unexported=(
-        *("timeclock_cited_groups", "timeclock_patterns_on", "timeclock_summary_marks"),
-        ErasedEmployee.__tablename__,
-    ),
-    about=("timeclock_employees",),
-    running=(Running(Feed.run_id),),
-    kept=(*_RECORD, ErasedEmployee.__tablename__),
+    open=(*_RECORD, *_named("teams team_managers imports feeds summaries laws")),
+    unexported=_named("cited_groups patterns_on summary_marks erased_employees law_articles law_loads reports"),
+    about=_named("employees"),
+    files=(Files(PREFIX, select(func.concat(PREFIX, "timeclock-", Report.id, "/whole"), Report.about)),),
+    running=(Running(Feed.run_id), Running(Report.id, Report.size.is_(None)), Running(LawLoad.id)),
+    kept=(*_RECORD, *_named("erased_employees")),
     notes=_notes,
     erase=_erase,
 )

@@ -9,6 +9,8 @@ type Props = {
   action: { isPending: boolean; error: Error | null };
   submit?: string;
   cancel?: string;
+  /** Submitting destroys something. */
+  danger?: boolean;
   /** One row: the fields, then the submit button. */
   inline?: boolean;
   onCancel?: () => void;
@@ -18,10 +20,10 @@ type Props = {
 };
 
 /** Stacked fields, the server's refusal if there is one, and the buttons. What was typed stays on a failure. */
-export function Form({ onSubmit, action, submit, cancel, inline, onCancel, extra, children }: Props) {
+export function Form({ onSubmit, action, submit, cancel, danger, inline, onCancel, extra, children }: Props) {
   const common = useCommon();
   const button = (
-    <Button type="submit" loading={action.isPending}>
+    <Button type="submit" color={danger ? "red" : undefined} loading={action.isPending}>
       {submit ?? common.save}
     </Button>
   );

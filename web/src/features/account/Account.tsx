@@ -9,6 +9,7 @@ import { confirm } from "@/ui/overlays";
 import { Page, Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
 import { LANGUAGES } from "../organisations/languages";
+import { ExportSection } from "../privacy/exporting";
 import { AccountQuery, ChangePasswordMutation, RevokeMySessionsMutation, UpdateAccountMutation } from "./api.gen";
 
 const useWords = messages({
@@ -79,6 +80,7 @@ export default function Account() {
                 </Button>
               }
             />
+            <ExportSection whose="person" />
           </>
         )}
       </Loaded>

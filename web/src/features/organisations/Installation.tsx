@@ -1,15 +1,18 @@
-import { Button, PasswordInput, Text, Textarea, TextInput } from "@mantine/core";
+import { Button, Group, PasswordInput, Text, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { useMutation, usePages } from "@/api/hooks";
+import { useMe } from "@/api/me";
 import { useCommon } from "@/i18n/common";
 import { useFormat } from "@/i18n/format";
-import { IconButton } from "@/ui/buttons";
+import { IconButton, RowMenu } from "@/ui/buttons";
 import { PagedTable } from "@/ui/DataTable";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
 import { Section } from "@/ui/Page";
+import { useDataActions } from "../privacy/erasing";
+import { useWords as usePrivacyWords } from "../privacy/words";
 import {
   CreateOrganisationMutation,
   type OrganisationFragment,
@@ -24,6 +27,9 @@ export function Installation() {
   const organisations = usePages(OrganisationsQuery, {}, (data) => data.organisations);
   const [open, setOpen] = useState<OrganisationFragment | "new">();
   const close = () => setOpen(undefined);
+  const data = useDataActions("organisation");
+  const erasedLabel = usePrivacyWords().isErased;
+  const ownId = useMe().organisation.id;
   return (
     <Section
       plain
@@ -42,19 +48,35 @@ export function Installation() {
         columns={[
           {
             header: t.name,
-            cell: ({ name }) => (
-              <Text size="sm" fw={600}>
-                {name}
-              </Text>
+            cell: ({ name, isErased }) => (
+              <div>
+                <Text size="sm" fw={600}>
+                  {name}
+                </Text>
+                {isErased && (
+                  <Text size="xs" c="dimmed">
+                    {erasedLabel}
+                  </Text>
+                )}
+              </div>
             ),
           },
           { header: t.hosts, cell: ({ allowedHosts }) => allowedHosts.join(", ") || t.none },
           { header: t.folders, cell: ({ allowedFolders }) => allowedFolders.join(", ") || t.none },
           { header: t.people, numeric: true, cell: ({ activePeople }) => format.number(activePeople) },
         ]}
-        actions={(row) => <IconButton icon={Pencil} label={t.edit(row.name)} onClick={() => setOpen(row)} />}
+        actions={(row) => (
+          <Group gap={4} wrap="nowrap" justify="flex-end">
+            {!row.isErased && <IconButton icon={Pencil} label={t.edit(row.name)} onClick={() => setOpen(row)} />}
+            <RowMenu
+              name={row.name}
+              actions={[row.isErased ? data.export(row) : row.id !== ownId && data.erase(row)]}
+            />
+          </Group>
+        )}
       />
       {open === "new" ? <AddDialog onClose={close} /> : open && <EditDialog organisation={open} onClose={close} />}
+      {data.dialog}
     </Section>
   );
 }

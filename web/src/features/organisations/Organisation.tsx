@@ -6,6 +6,7 @@ import { useCommon } from "@/i18n/common";
 import { Form } from "@/ui/Form";
 import { Page, Section } from "@/ui/Page";
 import { Loaded } from "@/ui/states";
+import { ExportSection } from "../privacy/exporting";
 import { OwnOrganisationQuery, UpdateOwnOrganisationMutation } from "./api.gen";
 import { Installation } from "./Installation";
 import { LANGUAGES } from "./languages";
@@ -22,6 +23,7 @@ export default function Organisation() {
     <Page title={t.title}>
       <Loaded query={own}>{({ me }) => <Details key={me.organisation.name} values={me.organisation} />}</Loaded>
       {can("administrator") && <Packs />}
+      {can("administrator") && <ExportSection whose="organisation" />}
       {can("operator") && <Installation />}
     </Page>
   );

@@ -2,7 +2,7 @@ import { Button, Group, NativeSelect, Text } from "@mantine/core";
 import { KeyRound, LockOpen, LogOut, Mail, Pencil, Plus, SearchX, Unlink, Upload } from "lucide-react";
 import { useState } from "react";
 import { useMutation, usePages, useQuery } from "@/api/hooks";
-import { useMe } from "@/api/me";
+import { useCan, useMe } from "@/api/me";
 import { useCommon } from "@/i18n/common";
 import { useFormat } from "@/i18n/format";
 import { RowMenu } from "@/ui/buttons";
@@ -12,6 +12,7 @@ import { confirm } from "@/ui/overlays";
 import { Page } from "@/ui/Page";
 import { SearchBox } from "@/ui/SearchBox";
 import { Empty } from "@/ui/states";
+import { useDataActions } from "../privacy/erasing";
 import { RightsQuery } from "../roles/api.gen";
 import {
   PeopleQuery,
@@ -41,7 +42,8 @@ export default function People() {
   const roles = useQuery(RightsQuery, {}).data?.roles ?? [];
   const filters = { search, roleId: roleId || null, isActive: status ? status === "active" : null, isService: false };
   const people = usePages(PeopleQuery, filters, (data) => data.people);
-  const actions = useActions(setOpen);
+  const data = useDataActions("person");
+  const actions = useActions(setOpen, data);
 
   return (
     <Page
@@ -110,14 +112,16 @@ export default function People() {
       {open?.kind === "edit" && <PersonDialog person={open.person} onClose={close} />}
       {open?.kind === "password" && <PasswordDialog person={open.person} onClose={close} />}
       {open?.kind === "import" && <ImportDialog onClose={close} />}
+      {data.dialog}
     </Page>
   );
 }
 
-function useActions(setOpen: (open: Open) => void) {
+function useActions(setOpen: (open: Open) => void, data: ReturnType<typeof useDataActions>) {
   const t = useWords();
   const common = useCommon();
   const me = useMe();
+  const isAdministrator = useCan()("administrator");
   const unlock = useMutation(UnlockPersonMutation, { success: t.done });
   const signOut = useMutation(RevokeSessionsMutation, { success: t.done });
   const unlink = useMutation(UnlinkSsoMutation, { success: t.done });
@@ -145,7 +149,9 @@ function useActions(setOpen: (open: Open) => void) {
         onClick: async () =>
           (await confirm({ title: t.unlink, message: t.unlinkHint, action: common.next })) && unlink.mutate({ id }),
       },
+      isAdministrator && data.export(person),
       isOther && activation(person),
+      isAdministrator && isOther && data.erase(person),
     ];
   };
 }
