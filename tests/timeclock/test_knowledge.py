@@ -102,6 +102,11 @@ def test_no_paragraph_is_lost_or_moved(bodies):
     assert {one.heading: list(paragraphs_of(one.text).values()) for one in found} == numbered
 
 
+def test_an_inner_list_is_never_quoted_as_a_paragraph():
+    assert paragraphs_of("1. Luces:\n1. Roja.\n2. Verde.\n2. Sirenas.") == {}
+    assert paragraphs_of("1.Luces:\n2.º Verde.\n3. Sirenas.") == {"1": "1.Luces:\n2.º Verde.", "3": "3. Sirenas."}
+
+
 @pytest.mark.parametrize(
     ("question", "expected"),
     [

@@ -71,7 +71,8 @@ async def test_the_files_say_what_was_clocked_to_those_who_may_see_it(runtime, c
     await company.contract(odd, "2026-01-01", hours="09:00-09:05", weekdays=range(7), part_time=True)
     days = [date(2026, 1, 1) + timedelta(n) for n in range(150)]
     await company.clock(odd, *((f"{d} {t}", k) for d in days for t, k in (("10:00", "in"), ("10:10", "out"))))
-    await company.employee("Nueva", account=False, since="2026-09-01")
+    newcomer = await company.employee("Nueva", account=False, since="2026-06-01")
+    await company.worked(newcomer, "2026-06-01", "00:30", "08:00")
 
     own = await api.acting_as(lucja.actor)
     (page,) = pages_of(await fetch(own))
@@ -131,7 +132,7 @@ async def test_the_files_say_what_was_clocked_to_those_who_may_see_it(runtime, c
     ):
         with pytest.raises(GraphQLFailure) as refusal:
             await order(client, **more)
-        assert refusal.value.code in ("invalid", "forbidden", "not_found")
+        assert refusal.value.code in ("invalid_input", "forbidden", "not_found")
     assert (await own.get(path)).status_code == 404
     async with runtime.work() as work:
         await work.db.execute(delete(tables.TeamManager))

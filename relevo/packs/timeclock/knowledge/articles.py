@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 from infra.errors import Invalid, TooLarge
 from infra.text import folded, visible
@@ -24,8 +25,8 @@ _DIVISION = re.compile(
     r"#(?!.*\((Derog|Suprim|Sin cont))|(LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+(\.|$)"
     r"|Este documento es de carácter informativo"
 )
-_BARE_DIVISION = re.compile(r"#+ (LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+( BIS)?", re.IGNORECASE)
-_NUMBERED = re.compile(r"^(\d{1,2})\.(?![\dºª])", re.MULTILINE)
+_BARE_DIVISION = re.compile(r"(#+ )?(LIBRO|T[IÍ]TULO|CAP[IÍ]TULO|Secci[oó]n) \S+( BIS)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"^(\d{1,2})\.(?![\dºª°])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -93,13 +94,12 @@ def read_law(markdown: str) -> LawText:
 
 
 def paragraphs_of(text: str) -> dict[str, str]:
-    """An article's numbered paragraphs ("apartados"). A list that starts again belongs to the one that it is in."""
-    starts: list[int] = []
-    for found in _NUMBERED.finditer(text):
-        if int(found[1]) == len(starts) + 1:
-            starts.append(found.start())
-    ends = [*starts[1:], len(text)]
-    return {str(n + 1): text[start : ends[n]].strip() for n, start in enumerate(starts)}
+    """An article's numbered paragraphs ("apartados"). None if an inner list's numbers could be taken for theirs."""
+    found = list(_NUMBERED.finditer(text))
+    if any(int(one[1]) >= int(following[1]) for one, following in pairwise(found)):
+        return {}
+    spans = pairwise([*(one.start() for one in found), len(text)])
+    return {one[1]: text[start:end].strip() for one, (start, end) in zip(found, spans, strict=True)}
 
 
 def _unmarked(line: str) -> str:

@@ -10,7 +10,7 @@ from infra.sql.types import Column, Kind
 from infra.workbook import MAX_ROWS, Workbook
 from relevo.packs.timeclock.engine import RULE_NAMES, local
 from relevo.packs.timeclock.reports import cover, words
-from relevo.packs.timeclock.reports.statement import Heading, Hours, Statement, hours_of
+from relevo.packs.timeclock.reports.statement import Heading, Hours, Statement, hours_of, pauses_of
 from relevo.packs.timeclock.reports.tables import ReportKind
 
 Row = tuple[Any, ...]
@@ -110,7 +110,7 @@ def _record(head: Heading, person: Statement) -> Iterator[Row]:
         if not day.shifts:
             yield (day.day, None, None, None, None, *figures)
         for shift in day.shifts:
-            pauses = ["–".join(f"{local(at, person.zone):%H:%M:%S}" for at in pause) for pause in shift.pauses]
+            pauses = pauses_of(shift, lambda at: f"{local(at, person.zone):%H:%M:%S}")
             paused = _lengths((None if shift.problem else shift.paused_seconds,))
             times = (_wall(person, shift.start), _wall(person, shift.end), ", ".join(pauses) or None)
             yield (day.day, *times, *paused, *figures)

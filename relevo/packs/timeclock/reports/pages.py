@@ -3,16 +3,16 @@
 import asyncio
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from datetime import datetime
 from pathlib import Path
 
 from infra import confined
-from relevo.packs.timeclock.engine import RULE_NAMES, RULES, DayTotals, Totals, duration, local
+from relevo.packs.timeclock.engine import RULE_NAMES, RULES, DayTotals, Totals, day_of, duration, local
 from relevo.packs.timeclock.insights.wording import Voice
 from relevo.packs.timeclock.reports import cover, words
 from relevo.packs.timeclock.reports.blocks import Block, Document, Facts, RowStyle, Section, Signatures, Table, Text
-from relevo.packs.timeclock.reports.statement import Heading, Hours, Statement, hours_of
+from relevo.packs.timeclock.reports.statement import Heading, Hours, Statement, hours_of, pauses_of
 from relevo.packs.timeclock.reports.tables import ReportKind
 
 _DRAWING = confined.Limits(cpu_seconds=600, memory_mb=2_048)
@@ -150,6 +150,9 @@ def _months(say: Voice, person: Statement) -> list[Block]:
         (say(*words.REMARKS), 0),
     ]
 
+    def clock(at: int) -> str:
+        return local(at, person.zone).time().isoformat("seconds" if exact else "minutes")
+
     def figures_of(hours: Hours, gaps: int) -> list[str]:
         return [_length(hours[0], False), *_figures(hours, gaps, exact)[1:]]
 
@@ -164,15 +167,14 @@ def _months(say: Voice, person: Statement) -> list[Block]:
         hours = person.hours_on(day)
         figures = figures_of(hours, day.incomplete)
 
-        def clock(at: int | None) -> str:
+        def dated(at: int | None) -> str:
             if at is None:
                 return "?"
-            moment = local(at, person.zone)
-            later = (moment.date() - day.day).days
-            return moment.time().isoformat("seconds" if exact else "minutes") + (f"\xa0({later:+})" if later else "")
+            later = (day_of(at, person.zone) - day.day).days
+            return clock(at) + (f"\xa0({later:+})" if later else "")
 
-        spans = [f"{clock(shift.start)}–{'…' if shift.live else clock(shift.end)}" for shift in day.shifts]
-        pauses = [_pause(clock, pause) for shift in day.shifts for pause in shift.pauses]
+        spans = [f"{dated(shift.start)}–{'…' if shift.live else dated(shift.end)}" for shift in day.shifts]
+        pauses = [pause for shift in day.shifts for pause in pauses_of(shift, clock)]
         cells = [
             f"{say.weekday(day.day.weekday())[:3]} {day.day.day:02}",
             ", ".join(spans),
@@ -194,11 +196,6 @@ def _months(say: Voice, person: Statement) -> list[Block]:
     if len(tables) > 1:
         tables[-1].rows.append(closing(say("Period", "Periodo"), person.totals))
     return [*tables]
-
-
-def _pause(clock: Callable[[int], str], pause: tuple[int, int]) -> str:
-    """Its date is plain from its shift."""
-    return "–".join(clock(at).partition("\xa0")[0] for at in pause)
 
 
 def _corrections(say: Voice, person: Statement) -> list[Block]:

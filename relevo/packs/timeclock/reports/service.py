@@ -1,11 +1,11 @@
 """Asking for a report, and fetching it. A small one is made at once, and a large one by the workflow `MakeReport`."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, true, update
+from sqlalchemy import ColumnElement, DateTime, cast, delete, exists, func, select, true, update
 
 from infra.errors import Conflict, Forbidden, Invalid, Language, NotFound, RateLimited, TooLarge, Unavailable
 from infra.temporal import Queue
@@ -23,6 +23,7 @@ from relevo.packs.timeclock.engine.localtime import ONE_DAY, months_after
 from relevo.packs.timeclock.insights.scope import Person, Staff, among, scope_of
 from relevo.packs.timeclock.insights.wording import Voice
 from relevo.packs.timeclock.record.checks import check_days
+from relevo.packs.timeclock.record.zones import ZONE
 from relevo.packs.timeclock.reports import volumes
 from relevo.packs.timeclock.reports.tables import Report, ReportFormat, ReportKind
 from relevo.packs.timeclock.tables import Centre, Clocking, Contract, Employee, Team
@@ -195,7 +196,8 @@ async def _group(work: Work, actor: Actor, order: Order, team: str | None) -> tu
 
 def _on_the_books(first: date, last: date) -> ColumnElement[bool]:
     """Whoever clocked in the period, whatever their dates say, and whoever may have had to."""
-    around = Clocking.at.between(*(datetime.combine(day, time(), UTC) for day in (first - ONE_DAY, last + 2 * ONE_DAY)))
+    since, until = (func.timezone(ZONE, cast(day, DateTime)) for day in (first, last + ONE_DAY))
+    around = (Clocking.at >= since) & (Clocking.at < until)
     contracts = exists().where(Contract.employee_id == Employee.id)
     in_force = contracts.where(Contract.first_day <= last, Contract.last_day.is_(None) | (Contract.last_day >= first))
     return exists().where(Clocking.employee_id == Employee.id, around) | employed_since(first) & (in_force | ~contracts)

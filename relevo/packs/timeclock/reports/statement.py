@@ -1,7 +1,7 @@
 """What a report says of each person. The figures are the engine's, and both formats print these same ones."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from relevo.identity.actor import Actor
 from relevo.packs.timeclock import engine
 from relevo.packs.timeclock.access import MANAGE, no_such_employee, public_kind, reachable
-from relevo.packs.timeclock.engine import DayTotals, Finding, Record, Totals
+from relevo.packs.timeclock.engine import DayTotals, Finding, Record, Shift, Totals
 from relevo.packs.timeclock.engine.localtime import ONE_DAY, clock_change, months_after
 from relevo.packs.timeclock.insights.scope import Member, Scope, among, records_in
 from relevo.packs.timeclock.insights.wording import Voice
@@ -84,6 +84,12 @@ def hours_of(span: DayTotals | Totals) -> Hours:
     worked, extra, complementary = span.worked_seconds, span.overtime_seconds, span.complementary_seconds
     ordinary = None if extra is None or complementary is None else worked - extra - complementary
     return (span.expected_seconds, worked, ordinary, extra, complementary, span.night_seconds)
+
+
+def pauses_of(shift: Shift, clock: Callable[[int], str]) -> list[str]:
+    """The engine ends a running pause now, which is no clocking."""
+    running = shift.pauses[-1][0] if shift.live == "paused" else None
+    return [f"{clock(start)}–{'…' if start == running else clock(end)}" for start, end in shift.pauses]
 
 
 async def statements(
