@@ -9,6 +9,8 @@ from temporalio.exceptions import ActivityError, ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from infra.errors import RelevoError, Unavailable, masked
+from infra.telemetry import metrics
+from infra.telemetry.logs import identify
 
 HEARTBEAT_SECONDS = 1
 # An error that nobody foresaw may be a passing one, but is more likely a fault that repeats.
@@ -30,9 +32,11 @@ class _Activity(ActivityInboundInterceptor):
         message. An unknown error's own text stays out of the history, because it may quote people's.
         """
         info = activity.info()
+        identify(workflow_id=info.workflow_id, activity=info.activity_type)
         beating = asyncio.create_task(_beat()) if info.heartbeat_timeout else None
         try:
-            return await super().execute_activity(input)
+            with metrics.timed(metrics.ACTIVITIES, info.activity_type):
+                return await super().execute_activity(input)
         except Exception as failure:
             if isinstance(failure, RelevoError):
                 retry = isinstance(failure, Unavailable)

@@ -3,3 +3,6 @@ system.enableActivityEagerExecution:
   - value: true
 system.enableEagerWorkflowStart:
   - value: true
+# The server would report itself to its makers every day.
+frontend.enableServerVersionCheck:
+  - value: false

@@ -5,16 +5,19 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
 import orjson
+from psycopg import DataError
 from sqlalchemy import URL, BigInteger, DateTime, ForeignKey, Identity, MetaData, Text, func, make_url
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 from sqlalchemy.pool import AsyncAdaptedQueuePool, PoolProxiedConnection
 
-from infra.errors import Unavailable
+from infra.errors import Invalid, Unavailable
 from infra.settings import Settings
 
 STALL_SECONDS = 5
+# A number or a date out of range, NUL in JSON, and a value too long for its index.
+_UNFIT = ("22003", "22008", "22P05", "54000")
 
 Serial = Annotated[int, mapped_column(Identity(), primary_key=True)]
 OrganisationId = Annotated[int, mapped_column(ForeignKey("organisations.id", ondelete="CASCADE"))]
@@ -50,11 +53,26 @@ class _Pool(AsyncAdaptedQueuePool):
         return connection
 
 
+def refused_value(error: BaseException | None) -> Invalid | None:
+    """The driver's `error` as the caller's fault, if it is about a value that Postgres can't hold."""
+    if getattr(error, "sqlstate", None) in _UNFIT or (isinstance(error, DataError) and "NUL" in str(error)):
+        return Invalid(
+            "A value is too large or holds a character that can't be stored. Correct it and try again.",
+            es="Un valor es demasiado grande o tiene un carácter que no se puede guardar. Corrígelo y repite.",
+        )
+    return None
+
+
 def is_stalled(engine: AsyncEngine) -> bool:
     """Every connection is in use and none has changed hands for a while, so a new request would only time out."""
     pool = engine.pool
     assert isinstance(pool, _Pool)
     return pool.checkedout() >= pool.size() and time.monotonic() - pool.lent_at > STALL_SECONDS
+
+
+def connections_in_use(engine: AsyncEngine) -> int:
+    assert isinstance(engine.pool, _Pool)
+    return engine.pool.checkedout()
 
 
 def database_url(settings: Settings) -> str:

@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from infra.errors import Invalid, Language
@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     max_running_turns: int = Field(5_000, ge=1)
     # Touched every five seconds while the process serves, for the health check of a worker, which has no port.
     pulse_file: Path | None = None
+    # An OTLP/HTTP collector, such as http://127.0.0.1:4318. Without one, no trace is made.
+    otlp_url: str | None = Field(None, pattern=r"^https?://")
+    metrics_token: SecretStr | None = Field(None, min_length=16)
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "warning"
     admin_email: str = "admin@relevo.localhost"
     language: Language = "es"
     brand_color: str = Field("#0f766e", pattern=r"^#[0-9a-fA-F]{6}$")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from infra.errors import Unavailable
 from infra.settings import Settings
+from infra.telemetry.traces import temporal_interceptors
 
 if TYPE_CHECKING:
     from temporalio.client import Client
@@ -44,6 +45,7 @@ async def connect(settings: Settings) -> "Client":
             namespace=settings.temporal_namespace,
             api_key=settings.temporal_api_key.get_secret_value() if settings.temporal_api_key else None,
             tls=_tls(settings),
+            interceptors=temporal_interceptors(),
         )
     except RuntimeError as error:
         raise Unavailable(

@@ -37,7 +37,8 @@ class LimitedSchema(Schema):
             if error.path is None:
                 error.message, error.extensions = error.message[:1000], {"code": Invalid.code}
             else:
-                log.error("The field %s failed", error.path, exc_info=error.original_error)
+                # Not its path, which is made of the caller's aliases.
+                log.error("A field failed", exc_info=error.original_error)
                 error.message, error.extensions = str(masked(error)), {"code": masked(error).code}
 
 

@@ -1,7 +1,8 @@
 """The commands that a deployment runs: set up once, then any number of APIs and workers."""
 
-import logging
 import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -66,14 +67,15 @@ def serve(
     from api.http.server import serve_http
     from infra.temporal import Queue
 
-    _log_to_stderr()
-    with_runtime(lambda runtime: serve_http(runtime, host, port, list(Queue) if worker else []))
+    _observed("api", lambda runtime: serve_http(runtime, host, port, list(Queue) if worker else []))
 
 
 def worker(
     queue: Annotated[
         list[str] | None, typer.Option(help="chat, ingestion, background or agents. Repeat it; the default is all.")
     ] = None,
+    metrics_port: Annotated[int | None, typer.Option(min=1, max=65_535, help="Serve /metrics on this port.")] = None,
+    metrics_host: str = "127.0.0.1",
 ) -> None:
     """Run a worker."""
     from api.server import serving
@@ -83,12 +85,25 @@ def worker(
         raise typer.BadParameter(f"There is no queue called {unknown.pop()}. Choose from {', '.join(Queue)}.")
 
     async def body(runtime: "Runtime") -> None:
-        async with serving(runtime, [Queue(name) for name in queue or Queue]) as stop:
-            await stop.wait()
+        queues = [Queue(name) for name in queue or Queue]
+        if metrics_port:
+            from api.http.metrics import metrics_app
+            from api.http.server import serve_http
 
-    _log_to_stderr()
-    with_runtime(body)
+            await serve_http(runtime, metrics_host, metrics_port, queues, metrics_app(runtime))
+        else:
+            async with serving(runtime, queues) as stop:
+                await stop.wait()
+
+    _observed("worker", body)
 
 
-def _log_to_stderr() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+def _observed(role: str, body: "Callable[[Runtime], Awaitable[None]]") -> None:
+    from infra.settings import load_settings
+    from infra.telemetry.logs import log_as_json
+    from infra.telemetry.traces import exporting
+
+    settings = load_settings()
+    log_as_json(settings.log_level)
+    with exporting(settings.otlp_url, role) if settings.otlp_url else nullcontext():
+        with_runtime(body)

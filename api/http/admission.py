@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from api.http.envelope import refuse
-from api.http.health import PROBES
+from api.http.metrics import MONITORING
 from infra.database import is_stalled
 from infra.errors import RelevoError
 from infra.seats import Seats, busy
@@ -22,7 +22,7 @@ class Admission:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # A busy process is still alive, and restarting it would only move its load to the others.
-        if scope["type"] not in self._seats or scope["path"] in PROBES:
+        if scope["type"] not in self._seats or scope["path"] in MONITORING:
             return await self._app(scope, receive, send)
         # Learning whose a credential is takes the database, which a refusal must not need.
         caller = Headers(scope=scope).get("authorization") or (scope.get("client") or [""])[0]

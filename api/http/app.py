@@ -10,6 +10,7 @@ from api.http import (
     exports,
     graphql,
     health,
+    metrics,
     oauth,
     openai,
     panel,
@@ -55,6 +56,7 @@ def make_app(runtime: Runtime) -> FastAPI:
         memoir_transfer,
         memoir_dictation,
         health,
+        metrics,
         panel,
     ):
         app.include_router(module.router)

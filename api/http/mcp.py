@@ -47,6 +47,8 @@ class McpEndpoint:
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
+        # Its only one is for tracing, and would let a caller's `_meta` take the call out of the request's trace.
+        server.middleware.clear()
         self.manager = StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=MAX_BODY_BYTES - 1
         )

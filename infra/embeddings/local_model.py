@@ -147,7 +147,8 @@ def _load_into(files: ModelFiles, future: Future[LocalModel]) -> None:
         files.prepare()
         future.set_result(LocalModel(files.folder))
     except Exception as error:
-        log.warning("The model %s could not be prepared: %s", files.name, error)
+        # As text, so that the log keeps it: nothing that people wrote has come near it.
+        log.warning("The model %s could not be prepared: %s", files.name, str(error))
         _retry_at[files] = time.monotonic() + RETRY_SECONDS
         future.set_exception(
             Unavailable(

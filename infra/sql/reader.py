@@ -15,6 +15,7 @@ from infra.sql.login import Login
 from infra.sql.rights import Right
 from infra.sql.session import Session
 from infra.sql.types import Table
+from infra.telemetry import metrics
 
 T = TypeVar("T")
 
@@ -107,15 +108,16 @@ class Reader:
     async def _run(self, fn: Callable[[Link, Session], T]) -> T:
         if not self._addresses or (not self._idle and time.monotonic() - self._located_at > _ADDRESS_SECONDS):
             self._addresses, self._located_at = await self._locate(), time.monotonic()
-        await self._take_slot()
-        read = _Read()
-        running = asyncio.get_running_loop().run_in_executor(self._threads, self._in_thread, read, fn)
-        running.add_done_callback(self._finished)
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            read.cancel()
-            raise
+        with metrics.observed(metrics.SQL_READS, "sql", self.engine_kind):
+            await self._take_slot()
+            read = _Read()
+            running = asyncio.get_running_loop().run_in_executor(self._threads, self._in_thread, read, fn)
+            running.add_done_callback(self._finished)
+            try:
+                return await asyncio.shield(running)
+            except asyncio.CancelledError:
+                read.cancel()
+                raise
 
     async def _take_slot(self) -> None:
         self._waiting += 1

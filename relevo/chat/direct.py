@@ -35,7 +35,7 @@ async def direct_step(
 
     What a model wrote is withdrawn."""
     writer = Writer(pen, turn.conversation_id, actor.language, rounds, Said(), turn.shown)
-    writer.afterword = afterword
+    writer.afterword, writer.unanswered_since = afterword, turn.unanswered_since
     # What was looked up for a provider may lack things that the person can read.
     looked = [one for one in rounds if (one.request.direct or one.request.quick) and not one.request.provider]
     if not looked:

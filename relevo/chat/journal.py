@@ -14,6 +14,7 @@ import orjson
 from sqlalchemy import TextClause, text
 
 from infra.signals import CHANNEL, MAX_NEWS_BYTES
+from infra.telemetry import metrics
 from relevo.chat.tables import TurnStatus
 from relevo.chat.transcript import Request, Result
 from relevo.runtime import Work
@@ -51,6 +52,11 @@ class Claimed:
     attachments: list[dict[str, Any]]
     created_at: datetime
     remit: dict[str, Any] | None
+
+    @property
+    def unanswered_since(self) -> datetime | None:
+        """None once text was shown, and for an agent's run, which nobody waits for."""
+        return None if self.shown or self.remit else self.created_at
 
 
 @dataclass(frozen=True)
@@ -160,7 +166,9 @@ async def end(work: Work, pen: Pen, conversation_id: UUID, events: Sequence[Even
         "figures": orjson.dumps(reply.figures).decode(),
         "failure": reply.failure and orjson.dumps(reply.failure).decode(),
     }
-    return await _write(work, _END, pen, [*events, last], **columns)
+    if ended := await _write(work, _END, pen, [*events, last], **columns):
+        metrics.TURNS.labels(reply.status.value).inc()
+    return ended
 
 
 async def _write(work: Work, statement: TextClause, pen: Pen, batch: Sequence[Event], **values: Any) -> bool:

@@ -21,6 +21,7 @@ from infra.models.types import (
     Usage,
     WindowExceeded,
 )
+from infra.telemetry import metrics
 from relevo.actions.outcomes import with_outcomes
 from relevo.chat import journal, remit, wording
 from relevo.chat.assistant import CHAT_USE, Assistant, Occasion, get_assistant
@@ -143,6 +144,7 @@ async def _take_step(runtime: Runtime, step: Step, pen: Pen) -> StepOutcome:
         tools = [tool for tool in tools if tool.name != READ_PDF or attached.readable]
 
         writer = Writer(pen, turn.conversation_id, actor.language, rounds, said_in(rounds), turn.shown)
+        writer.unanswered_since = turn.unanswered_since
         writer.afterword = await assistant.afterword(work, actor, occasion) if assistant.afterword else ""
         if assistant.confidence and endpoint:
             writer.provider = assistant.confidence.address(endpoint.url)
@@ -256,6 +258,7 @@ async def _model_step(
         await charge(runtime, actor, model, channel, TURNED_AWAY if turned_away else used())
 
     writer.start_over()
+    metrics.GUARD_FAULTS.labels("gave_up" if brief.corrected else "retried").inc()
     if guard.fault and not brief.corrected:
         question = f"{brief.question}\n\n{guard.fault.note()}"
         brief = replace(brief, question=question, corrected=True, wasted=spent)

@@ -10,6 +10,7 @@ import orjson
 from sqlalchemy import text
 
 from infra.errors import Unavailable
+from infra.telemetry.metrics import OPEN_STREAMS
 from relevo.chat.assistant import CHAT_USE
 from relevo.chat.closing import closed_end, closed_turns
 from relevo.chat.journal import LAST_KINDS, events_topic
@@ -44,7 +45,7 @@ async def follow(
     It waits out a database outage, and raises as soon as the person loses the right to read.
     """
     topic = events_topic(turn_id)
-    with runtime.signals.watch(topic, rights_topic(actor.organisation_id)) as inbox:
+    with runtime.signals.watch(topic, rights_topic(actor.organisation_id)) as inbox, OPEN_STREAMS.track_inprogress():
         batch, ended = await _read(runtime, actor, turn_id, after)
         while True:
             yield batch

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
 from infra.errors import Language
+from infra.telemetry import metrics
 from relevo.chat import journal, wording
 from relevo.chat.citations import Citations
 from relevo.chat.journal import Event, Pen, Reply
@@ -47,6 +49,8 @@ class Writer:
         # For its requests, and for the end of its answer.
         self.provider: str | None = None
         self.afterword = ""
+        # When the question came, for as long as its person has seen no text.
+        self.unanswered_since: datetime | None = None
         self.start_over()
 
     def start_over(self) -> None:
@@ -163,6 +167,9 @@ class Writer:
             delta = {"content": content, "sources": new, "figures": self._figures[self._figures_sent :]}
             events.append(Event("delta", {name: part for name, part in delta.items() if part}))
             self._cites_sent, self._figures_sent = len(self.citations.cited), len(self._figures)
+            if self.unanswered_since:
+                metrics.FIRST_TEXT.observe(max(0, (datetime.now(UTC) - self.unanswered_since).total_seconds()))
+                self.unanswered_since = None
         self._reset, self._unsent, self._shown = False, [], self._shown + len(content)
         return events
 

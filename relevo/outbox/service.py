@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 from sqlalchemy import any_, bindparam, delete, func, insert, select, update
 
 from infra.errors import Unavailable
+from infra.telemetry.traces import continuing, traceparent
 from infra.temporal import Queue, Subject
 from relevo.outbox.tables import WorkflowRequest
 from relevo.runtime import Runtime, Work
@@ -34,7 +35,13 @@ _MISSED = (
         )
     )
     .values(sweep_at=func.now() + timedelta(seconds=3))
-    .returning(WorkflowRequest.id, WorkflowRequest.workflow, WorkflowRequest.queue, WorkflowRequest.subject)
+    .returning(
+        WorkflowRequest.id,
+        WorkflowRequest.workflow,
+        WorkflowRequest.queue,
+        WorkflowRequest.subject,
+        WorkflowRequest.trace,
+    )
 )
 
 
@@ -47,6 +54,7 @@ async def request_workflow(
         "workflow": workflow,
         "queue": queue.value,
         "subject": subject,
+        "trace": traceparent(),
     }
     await work.db.execute(_REQUEST, {**request, "organisation_id": organisation_id})
     work.after_commit.append(lambda: _start(work.runtime, **request))
@@ -70,6 +78,11 @@ async def keep_sweeping(runtime: Runtime) -> None:
         await asyncio.sleep(1)
 
 
+async def backlog(work: Work) -> int:
+    """It includes those that were started since the last sweep."""
+    return await work.db.scalar(select(func.count()).select_from(WorkflowRequest)) or 0
+
+
 async def is_lost(work: Work, workflow_id: UUID) -> bool:
     """Whether a workflow is neither waiting here to be started nor running in Temporal."""
     from temporalio.client import WorkflowExecutionStatus
@@ -84,13 +97,13 @@ async def is_lost(work: Work, workflow_id: UUID) -> bool:
     return described.status != WorkflowExecutionStatus.RUNNING
 
 
-async def _start(runtime: Runtime, *, id: UUID, workflow: str, queue: str, subject: str) -> None:
+async def _start(runtime: Runtime, *, id: UUID, workflow: str, queue: str, subject: str, trace: str | None) -> None:
     from temporalio.common import WorkflowIDReusePolicy
     from temporalio.exceptions import WorkflowAlreadyStartedError
     from temporalio.service import RPCError
 
     try:
-        with suppress(WorkflowAlreadyStartedError):
+        with suppress(WorkflowAlreadyStartedError), continuing(trace):
             await (await runtime.temporal()).start_workflow(
                 workflow,
                 Subject(subject),
@@ -104,4 +117,5 @@ async def _start(runtime: Runtime, *, id: UUID, workflow: str, queue: str, subje
     except (RPCError, Unavailable):
         log.warning("Temporal did not take workflow %s; the sweep will try again", id)
     else:
+        log.info("Started %s as workflow %s", workflow, id)
         runtime.dispatched.append(id)

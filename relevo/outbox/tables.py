@@ -17,5 +17,7 @@ class WorkflowRequest(Base):
     workflow: Mapped[str]
     queue: Mapped[str]
     subject: Mapped[str]
+    # The trace that asked, so that a workflow which the sweep starts still belongs to it.
+    trace: Mapped[str | None]
     # Until then, starting it is left to the process that asked.
     sweep_at: Mapped[datetime] = mapped_column(server_default=text("now() + interval '2 seconds'"))

@@ -11,6 +11,7 @@ import orjson
 from infra.embeddings.reranker import relevance
 from infra.errors import Unavailable
 from infra.opensearch import reaching_opensearch, unavailable
+from infra.telemetry import metrics
 from relevo.runtime import Runtime, Work
 from relevo.search.analysis import matching_words
 from relevo.search.entries import Index
@@ -47,11 +48,12 @@ async def rank(
     legs = [matching_words(query, index.weights, allowed)]
     try:
         if by_meaning:
-            legs.append(field.nearest(await embedder.embed_query(query), allowed, depth))
+            with metrics.observed(metrics.SEARCHES, "search", "embed"):
+                legs.append(field.nearest(await embedder.embed_query(query), allowed, depth))
     except Unavailable as error:
         log.info("Searching by words alone: %s", error)
     options = {"size": depth, "_source": False, "track_total_hits": False}
-    with reaching_opensearch():
+    with metrics.observed(metrics.SEARCHES, "search", "index"), reaching_opensearch():
         answer = await runtime.opensearch.msearch(
             index=index.alias(runtime.settings),
             body=b"".join(b"{}\n" + orjson.dumps({"query": leg, **options}) + b"\n" for leg in legs),
@@ -77,7 +79,10 @@ async def rerank_best(
 ) -> dict[str, float | None]:
     """All of `fused` in their final order. Those in `texts` have the reranker's judgement, from 0 to 1."""
     await work.release()
-    scores = await relevance(work.runtime.settings, query, list(texts.values())) if texts else None
+    scores = None
+    if texts:
+        with metrics.observed(metrics.SEARCHES, "search", "rerank"):
+            scores = await relevance(work.runtime.settings, query, list(texts.values()))
     odds = dict(zip(texts, scores or (), strict=False))
     quoting = {id_ for id_ in odds if quotes(texts[id_], query)}
     return {id_: round(1 / (1 + exp(-odds[id_])), 4) if id_ in odds else None for id_ in reranked(fused, odds, quoting)}

@@ -13,6 +13,8 @@ from pydantic import ValidationError
 from sqlalchemy import exc, text
 
 from infra.errors import Forbidden, Invalid, Language, NotFound, RelevoError, TooLarge, Unavailable, masked
+from infra.telemetry import metrics
+from infra.telemetry.traces import Span, recording
 from infra.text import visible
 from relevo.identity.actor import Actor
 from relevo.runtime import Work
@@ -82,6 +84,18 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
 
     A failed call discards the unit of work, so write nothing in it before this.
     """
+    began, span, label = time.perf_counter(), Span("tool"), "unknown"
+    with recording(span):
+        outcome, tool = await _audited(work, actor, call)
+        if tool:
+            # People name the organisation's own tools.
+            label = tool.name if tool.name in work.runtime.catalogue.tools else "own"
+        span.name, span.error = f"tool {label}", outcome.error.code if outcome.error else None
+    metrics.TOOL_CALLS.labels(label, span.error or "ok").observe(time.perf_counter() - began)
+    return outcome
+
+
+async def _audited(work: Work, actor: Actor, call: Call) -> tuple[Outcome, Tool[Any, Any] | None]:
     began = time.perf_counter()
     context = ToolContext(
         work, actor, call.idempotency_key, call.scope, call.result_bytes, call.origin_id, call.provider
@@ -105,7 +119,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
         if _is_outage(failure):
             raise
         if not isinstance(failure, RelevoError):
-            log.exception("The tool %r failed", call.tool)
+            log.exception("A tool failed")
         await work.discard()
         error = masked(failure)
         outcome = Outcome({"error": error.code, "message": error.message(actor.language)}, error=error)
@@ -120,7 +134,7 @@ async def call_tool(work: Work, actor: Actor, call: Call) -> Outcome:
     }
     # Names that match no tool share one counter.
     await work.db.execute(_AUDIT, audit | tally_row(actor, call.channel, "tool", tool.name if tool else "?"))
-    return outcome
+    return outcome, tool
 
 
 def _is_outage(failure: Exception) -> bool:

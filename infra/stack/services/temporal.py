@@ -6,6 +6,8 @@ from infra.stack.services.site import LOOPBACK, Prepared, Site, http_get
 
 PACKAGES = ("temporalio-cli ==1.7.0",)
 DYNAMIC_CONFIG = {
+    # It would report this server to its makers every day.
+    "frontend.enableServerVersionCheck": False,
     "system.enableActivityEagerExecution": True,
     "system.enableEagerWorkflowStart": True,
     # The server has one shard, which by default looks for new tasks only 20 times a second.
