@@ -164,11 +164,13 @@ services:
       - sh
       - -ec
       - |
-        for store in temporal visibility; do
-          tool="temporal-sql-tool --plugin postgres12 --ep temporal-postgres -p 5432 -u temporal --db $$store"
-          $$tool setup-schema -v 0.0
-          $$tool update-schema -d /etc/temporal/schema/postgresql/v12/$$store/versioned
-        done
+        migrate() {
+          tool="temporal-sql-tool --plugin postgres12 --ep temporal-postgres -p 5432 -u temporal --db $$1"
+          update="$$tool update-schema -d /etc/temporal/schema/postgresql/v12/$$2/versioned"
+          $$update || { $$tool setup-schema -v 0.0; $$update; }
+        }
+        migrate temporal temporal
+        migrate temporal_visibility visibility
     depends_on:
       temporal-postgres: { condition: service_healthy }
 
@@ -181,7 +183,6 @@ services:
       POSTGRES_SEEDS: temporal-postgres
       POSTGRES_USER: temporal
       POSTGRES_PWD: ${TEMPORAL_PASSWORD}
-      VISIBILITY_DBNAME: visibility
       BIND_ON_IP: 0.0.0.0
       # It can't be changed after the first start.
       NUM_HISTORY_SHARDS: "64"
@@ -261,7 +262,7 @@ services:
 
 configs:
   visibility:
-    content: CREATE DATABASE visibility;
+    content: CREATE DATABASE temporal_visibility;
 
 networks:
   # The proxy reaches the APIs and nothing else. Its address lies outside the range that Docker hands out.

@@ -75,7 +75,11 @@ class Runtime:
                 work = Work(self, db)
                 yield work
                 await db.commit()
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        except (exc.DataError, exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            if refused := database.refused_value(getattr(error, "orig", None)):
+                raise refused from error
+            if isinstance(error, exc.DataError):
+                raise
             raise Unavailable(
                 "The database is not answering. Try again; `relevo doctor` says how to mend it.",
                 es="La base de datos no responde. Inténtalo de nuevo; `relevo doctor` indica cómo arreglarlo.",

@@ -11,6 +11,7 @@ from subprocess import PIPE
 import httpx2
 import pytest
 
+from infra.embeddings.reranker import reranker_files
 from infra.settings import Settings
 from infra.stack.programs import install
 from infra.temporal import Queue
@@ -67,7 +68,9 @@ def test_only_the_proxy_is_published_and_everything_is_pinned_and_checked(compos
 
 async def test_its_commands_serve_a_turn_through_two_apis_and_drain(compose, services, model, tmp_path):
     own = {"home": tmp_path / "home", "model": model.name, "model_url": model.url, "embedding_url": model.url}
-    async with installations.temporary(services, **own) as settings:
+    async with installations.temporary(services, cache=tmp_path / "cache", **own) as settings:
+        # Empty, so that four processes don't each spend seconds loading a model that this turn never uses.
+        reranker_files(settings).folder.mkdir(parents=True)
         processes = Processes(settings, tmp_path)
         here = processes.environment
 
