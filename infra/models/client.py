@@ -15,13 +15,14 @@ from pydantic import BaseModel
 from infra.errors import Unavailable
 from infra.models import failures
 from infra.models.assembly import Assembly
-from infra.models.connection import Connection, new_pool
+from infra.models.connection import Connection, Form, new_pool
 from infra.models.request import Json, chat_body, encode, wire_messages, without_calls
 from infra.models.responses import ResponsesAssembly, as_responses
 from infra.models.text import clean
 from infra.models.types import Completion, Endpoint, Message, ToolSpec, Usage
 from infra.outbound import Leave
 from infra.settings import Settings
+from infra.telemetry import metrics
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -85,10 +86,12 @@ class Models:
         return await extract(send, profile, shape, body)
 
     async def transcribe(self, endpoint: Endpoint, wav: bytes, language: str) -> tuple[str, Usage | None]:
-        fields, files = {"model": endpoint.model, "language": language}, {"file": ("speech.wav", wav, "audio/wav")}
-        form = httpx2.Request("POST", "/", data=fields, files=files)
-        request = self._connection(endpoint).open("/audio/transcriptions", form.read(), form.headers["content-type"])
-        async with _patience(endpoint), request as response:
+        form: Form = {
+            "model": (None, endpoint.model.encode()),
+            "language": (None, language.encode()),
+            "file": ("speech.wav", wav),
+        }
+        async with _patience(endpoint), self._connection(endpoint).open("/audio/transcriptions", form) as response:
             try:
                 answer = orjson.loads(await response.aread())
                 used = answer.get("usage") or {}
@@ -124,12 +127,18 @@ class Models:
         else:
             assembly = Assembly(endpoint.model, on_text, taken)
             request = connection.open("/chat/completions", encode(body))
-        async with _patience(endpoint) as progressed, request as response:
-            if "text/event-stream" in response.headers.get("content-type", "").lower():
-                await _read_events(response, assembly, progressed)
-            else:
-                assembly.feed_whole(await response.aread())
-        return assembly.result()
+        with metrics.observed(metrics.MODEL_CALLS, "model") as span:
+            span.attributes["gen_ai.request.model"] = endpoint.model
+            async with _patience(endpoint) as progressed, request as response:
+                if "text/event-stream" in response.headers.get("content-type", "").lower():
+                    await _read_events(response, assembly, progressed)
+                else:
+                    assembly.feed_whole(await response.aread())
+            reply = assembly.result()
+            for direction, tokens in vars(reply.usage).items() if reply.usage else ():
+                span.attributes[f"gen_ai.usage.{direction}_tokens"] = tokens
+                metrics.TOKENS.labels(direction).inc(max(0, tokens))
+        return reply
 
 
 async def _read_events(response: httpx2.Response, assembly: Assembly, progressed: Callable[[], None]) -> None:

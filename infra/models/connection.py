@@ -22,6 +22,9 @@ from infra.models.types import Endpoint
 from infra.outbound import Leave, host_and_port, http_session
 from infra.settings import Settings
 
+# Each field of a multipart body: its file name, if it is a file, and its content.
+Form = dict[str, tuple[str | None, bytes]]
+
 MAX_REPLY_BYTES = 32 * 2**20
 # The caller times the silence between events, which a socket's time-out can't tell from keep-alives.
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=10)
@@ -57,19 +60,18 @@ class Connection:
             raise failures.not_a_model() from None
 
     @asynccontextmanager
-    async def open(
-        self, path: str, body: bytes | None = None, kind: str = "application/json"
-    ) -> AsyncIterator[httpx2.Response]:
+    async def open(self, path: str, body: bytes | Form | None = None) -> AsyncIterator[httpx2.Response]:
         """POSTs `body`, or GETs. The SDK's low-level calls skip its costly models and transforms."""
         url = f"{self._base}{path}{self._query}"
         try:
             if body is None:
                 response = await self._sdk.get(url, cast_to=httpx2.Response)
             else:
+                sent: dict[str, Any] = {"content": body}
+                if isinstance(body, dict):
+                    sent = {"files": body, "options": {"headers": {"Content-Type": "multipart/form-data"}}}
                 # With `cast_to` a Response, the SDK hands it over unread, which its types do not say.
-                streamed: Any = self._sdk.post(
-                    url, cast_to=httpx2.Response, content=body, options={"headers": {"Content-Type": kind}}, stream=True
-                )
+                streamed: Any = self._sdk.post(url, cast_to=httpx2.Response, stream=True, **sent)
                 response = await streamed
         except openai.APIStatusError as error:
             answer = error.response
@@ -108,7 +110,7 @@ class _Transport(httpx2.AsyncBaseTransport):
             return await self._session.request(
                 request.method,
                 str(request.url),
-                data=request.content or None,
+                data=await request.aread() or None,
                 headers=self._headers | {"Content-Type": request.headers.get("content-type", "application/json")},
                 proxy=self._proxy,
                 allow_redirects=False,

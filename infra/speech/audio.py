@@ -23,7 +23,7 @@ def samples_of(wav: bytes) -> bytes:
     try:
         with wave.open(io.BytesIO(wav)) as file:
             if file.getparams()[:3] == (1, 2, RATE):
-                return file.readframes(len(wav))
+                return bytes(file.readframes(len(wav)))
     except (wave.Error, EOFError, RuntimeError):
         pass
     raise Invalid(

@@ -17,6 +17,7 @@ from infra.embeddings import reranker
 from relevo.packs.memoir import entries, periods, revisions
 from relevo.packs.memoir.content import Mention
 from relevo.packs.memoir.tables import Intimacy, Role
+from tests.memoir.analysing import start
 from tests.memoir.library import content
 from tests.support.client import GraphQLFailure
 from tests.test_access import SDL, required, selection
@@ -40,6 +41,7 @@ class Scene:
     # Ids of entries and periods that have existed, whoever sees them.
     entry_ids: list = field(default_factory=list)
     period_ids: list = field(default_factory=list)
+    report_ids: list = field(default_factory=list)
 
 
 def sees(role, intimacy):
@@ -60,7 +62,11 @@ def arguments_of(scene, name, declared):
         *({"periodId": str(id_)} for id_ in scene.period_ids[::2]),
     ]
     ids = {"MemoirBook": books, "MemoirEntry": scene.entry_ids}.get(get_named_type(declared.type).name, [UUID(int=0)])
+    if name.startswith("memoirReport"):
+        ids = scene.report_ids
     options = {
+        "entryId": list(map(str, scene.entry_ids)),
+        "periodId": list(map(str, scene.period_ids)),
         "id": list(map(str, ids)),
         "bookId": books,
         "filter": filters,
@@ -131,6 +137,7 @@ async def make_scene(library, api, chance, reader):
                 period_id=None if number else period.id,
             )
         scene.entry_ids.append(entry.id)
+        scene.report_ids.append(await start(library, reader, book))
     return scene
 
 
@@ -160,6 +167,7 @@ async def add_hidden(scene, chance):
             added += [(author, entry) for entry in (first, *rest)]
         scene.entry_ids.append(first.id)
         scene.period_ids.append(secret.id)
+        scene.report_ids.append(await start(library, author, book))
     return added
 
 
