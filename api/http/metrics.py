@@ -52,7 +52,7 @@ class Observed:
         async def counted(message: Message) -> None:
             status = message.get("status") or _WEBSOCKET_STATUS.get(message["type"])
             if status and not span.attributes:
-                route, seconds = getattr(scope.get("route"), "path", "unmatched"), time.perf_counter() - began
+                route, seconds = _template(scope), time.perf_counter() - began
                 metrics.REQUESTS.labels(method, route, int(status)).observe(seconds)
                 log.info("%s %s %d in %.0f ms", method, route, status, seconds * 1000)
                 span.name, span.error = f"{method} {route}", str(status) if status >= 500 else None
@@ -68,6 +68,13 @@ class Observed:
         with recording(span, request=True), metrics.OPEN_REQUESTS.labels(scope["type"]).track_inprogress():
             identify(request_id=request_id)
             return await self._app(scope, receive, counted)
+
+
+def _template(scope: Scope) -> str:
+    if route := scope.get("route"):
+        return str(route.path)
+    # FastAPI doesn't name a plain Starlette route, such as MCP's.
+    return str(scope["path"]) if "endpoint" in scope and not scope.get("path_params") else "unmatched"
 
 
 @router.get(PATH)

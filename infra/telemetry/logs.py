@@ -39,6 +39,8 @@ def log_as_json(level: str) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in _PACKAGES:
         logging.getLogger(package).setLevel(level.upper())
+    # SQLAlchemy names a pool's logger after its class, which is ours.
+    logging.getLogger("infra.database._Pool").setLevel(logging.WARNING)
     # Each of these would otherwise print by itself, values and all.
     sys.excepthook = lambda _, error, __: log.critical("The process crashed", exc_info=error)
     threading.excepthook = lambda crash: log.error("A thread crashed", exc_info=crash.exc_value)
