@@ -5,7 +5,7 @@ FROM python:3.11.15-slim-bookworm AS base
 FROM base AS build
 COPY --from=node /usr/local /opt/node
 ENV PATH=$PATH:/opt/node/bin UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
-RUN pip install --no-cache-dir uv==0.14.0 && uv venv /opt/relevo
+RUN pip install --no-cache-dir --disable-pip-version-check uv==0.14.0 && uv venv /opt/relevo
 WORKDIR /source
 # The lock is a constraint here, so its test tools and PyTorch's CUDA libraries are left out.
 COPY pyproject.toml requirements.lock ./
