@@ -65,8 +65,7 @@ class Home:
             await self.run("down")
 
 
-async def measure(bench: Bench, keep_key: bool = True) -> dict[str, Any]:
-    """With `--keep-key false`, the first home's keys are gone before the restore."""
+async def measure(bench: Bench) -> dict[str, Any]:
     seconds: dict[str, float] = {}
     bench.folder.chmod(0o711)
     old, new, file = Home(bench.folder / "old", seconds), Home(bench.folder / "new", seconds), bench.folder / "backup"
@@ -75,16 +74,13 @@ async def measure(bench: Bench, keep_key: bool = True) -> dict[str, Any]:
         await _settled(old)
         before = await _observe(old, first["url"], login)
         backup = await old.run("backup", file, timed="backup")
-    if not keep_key:
-        (old.path / "keys").rename(old.path / "lost")
     restored = await new.run("restore", file, timed="restore_with_starting_services")
     async with new.up(timed="up_restored") as second:
         after = await _observe(new, second["url"], login)
-        await new.run("restore", file, "--replace", "--key", next(old.path.glob("*/master.key")), timed="restore")
+        await new.run("restore", file, "--replace", timed="restore")
         again = await _observe(new, second["url"], login)
     return {
         "compared": len(before),
-        "sample": {name: str(value)[:150] for name, value in before.items()},
         "different": [name for name in before if after[name] != before[name]],
         "different_after_replacing": [name for name in before if again[name] != before[name]],
         "new_administrator": second["administrator"],

@@ -30,8 +30,9 @@ class Organisation:
     async def active_people(self, info: Info) -> int:
         return await load(info, service.head_counts, int(self.id)) or 0
 
-    @strawberry.field(description="It was erased, and only the records that it has to keep are left.")
+    @strawberry.field
     async def is_erased(self, info: Info) -> bool:
+        """Only the records that it has to keep are left."""
         return bool(await load(info, erased_among, int(self.id)))
 
 

@@ -56,7 +56,8 @@ async def organisation_export(work: Work, actor: Actor, organisation_id: int | N
     """The administrator's own. The operator also gets what is left of an erased one, since nobody else can."""
     actor.require_administrator()
     id_ = actor.organisation_id if organisation_id is None else organisation_id
-    if id_ != actor.organisation_id and not (actor.is_operator and await work.db.get(ErasedOrganisation, id_)):
+    erased = await work.db.get(ErasedOrganisation, id_)
+    if id_ != actor.organisation_id and not (actor.is_operator and erased):
         raise NotFound(
             "That is not your organisation. Ask one of its administrators to export it.",
             es="Esa no es tu organización. Pide a uno de sus administradores que la exporte.",

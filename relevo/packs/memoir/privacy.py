@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import delete, select
 
-from infra.errors import Forbidden, NotFound
+from infra.errors import Conflict, Forbidden, NotFound
 from relevo.identity.actor import Actor
 from relevo.identity.tables import Person
 from relevo.packs.memoir.analysis.markdown import as_markdown
@@ -27,7 +27,7 @@ async def _as_read(work: Work, actor: Actor, rows: list[Row]) -> None:
     """A report may draw on other people's entries, so it has its text only while its person can open it."""
     for row in rows:
         del row["course"]
-        with suppress(NotFound, Forbidden):
+        with suppress(NotFound, Forbidden, Conflict):
             reading = await read_report(work, actor, row["id"])
             row["text"] = as_markdown(reading, actor.language, work.runtime.settings.public_url)
 
