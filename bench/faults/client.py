@@ -75,7 +75,7 @@ class Client:
         async def fetch(url: str) -> bytes:
             async with self._request("GET", url + path) as answer:
                 await _require_success(answer)
-                return await answer.read()
+                return bytes(await answer.read())
 
         return await self._insist(fetch, writes=False)
 

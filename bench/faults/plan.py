@@ -7,35 +7,35 @@ from dataclasses import dataclass
 from random import Random
 
 JOB_WEIGHTS = {
-    "turn": 56,
+    "turn": 64,
     "search": 6,
-    "document": 10,
-    "agent report": 7,
-    "agent steps": 5,
-    "approval": 6,
+    "document": 8,
+    "agent report": 6,
+    "agent steps": 3,
+    "approval": 5,
     "summary": 4,
-    "publish": 3,
-    "conversion": 3,
+    "publish": 2,
+    "conversion": 2,
 }
 # Slow recoveries are rare. A short run takes the kinds in this order, as far as it goes.
 FAULT_WEIGHTS = {
-    "kill everything": 1,
-    "kill worker": 17,
-    "kill api": 9,
-    "kill postgres": 5,
+    "kill everything": 0.3,
+    "kill worker": 13,
+    "kill api": 5,
+    "kill postgres": 7,
     "kill temporal": 5,
-    "cut model": 9,
-    "pause worker": 11,
+    "cut model": 11,
+    "pause worker": 12,
     "kill s3": 4,
-    "stall model": 9,
-    "throttle model": 9,
-    "stop api": 5,
-    "stop worker": 5,
+    "stall model": 11,
+    "throttle model": 11,
+    "stop api": 3,
+    "stop worker": 3,
     "stop postgres": 4,
     "stop temporal": 4,
     "stop s3": 2,
-    "kill opensearch": 1,
-    "stop opensearch": 1,
+    "kill opensearch": 0.3,
+    "stop opensearch": 0.3,
 }
 MAX_JOBS = 100_000
 TOKEN = re.compile("zq[a-z]{4}", re.IGNORECASE)
@@ -91,7 +91,7 @@ def plan_faults(seed: int, count: int) -> list[Fault]:
     return faults
 
 
-def _dealt(dice: Random, weights: Mapping[str, int], count: int) -> list[str]:
+def _dealt(dice: Random, weights: Mapping[str, float], count: int) -> list[str]:
     """One of each kind, and the rest by weight."""
     kinds = list(weights)[:count]
     kinds += dice.choices(list(weights), list(weights.values()), k=count - len(kinds))
