@@ -46,7 +46,7 @@ async def test_words_are_dictated_reviewed_and_heard_on_this_server(
     )
 
     page = await panel.open(f"/memoir/books/{book}/write")
-    text = page.locator("textarea")
+    text = page.get_by_label("Text", exact=True)
     await button(page, "Dictate").click()
     await expect(page.get_by_text("Transcribed on this server")).to_be_visible()
     await text.fill("Typed meanwhile.")

@@ -12,12 +12,14 @@ with workflow.unsafe.imports_passed_through():
     from activities.interceptor import explained
     from activities.packs.memoir.analysis import AnalysisActivities, OnePass
     from infra.temporal import Subject
-    from workflows.policies import HEARTBEAT, TIRELESS
+    from workflows.policies import TIRELESS
 
 T = TypeVar("T")
 Argument = TypeVar("Argument")
 
 PASSES_A_HISTORY = 100
+# Longer than other work's: nobody is waiting, and a busy worker that is taken for dead costs a call.
+HEARTBEAT = timedelta(seconds=15)
 # A call that is cut short may be billed all the same, so it gives up sooner than other work: after about 6 minutes.
 THRIFTY = RetryPolicy(maximum_interval=timedelta(minutes=1), maximum_attempts=12)
 
