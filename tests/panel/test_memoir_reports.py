@@ -69,7 +69,7 @@ async def test_a_book_is_previewed_analysed_and_read(panel, runtime, people, adm
     assert "**Coming home.** Each move" in Path(await (await saving.value).path()).read_text()
 
     await page.get_by_role("link", name="All reports").click()
-    await page.get_by_text("Members may analyse this book").click()
+    await page.get_by_role("switch").click()
     await expect(button(page, "Analyse")).to_have_count(0)
     await expect(page.get_by_text("Ready", exact=True)).to_be_visible()
     await screenshot(page, "analysis-list")
