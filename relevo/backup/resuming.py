@@ -12,6 +12,7 @@ from infra.errors import Unavailable
 from infra.opensearch import reaching_opensearch
 from infra.temporal import Queue, terminate
 from relevo import housekeeping
+from relevo.agents.feature import SCHEDULES
 from relevo.documents import indexing as documents
 from relevo.documents.tables import OPEN, Document, DocumentJob
 from relevo.notices.service import request_delivery
@@ -68,6 +69,7 @@ async def resume(runtime: Runtime, replaced: Iterable[str]) -> None:
     for name in runtime.catalogue.expiries:
         if name.startswith("lost "):
             await housekeeping.expire(runtime, name, datetime.now(UTC) + _SUSPICION)
+    await housekeeping.expire(runtime, SCHEDULES, datetime.now(UTC))
     async with runtime.work(atomic=False) as work:
         batches = (await work.db.scalars(select(DocumentJob.batch_id).where(~DocumentJob.cuts).distinct())).all()
         used = (await work.db.scalars(select(CorpusPassage.corpus).distinct())).all()

@@ -15,6 +15,8 @@ from infra.errors import Conflict, Invalid, Unavailable
 from infra.migrations.upgrade import migrate
 from infra.sealing import make_master_key, master_key_file, seal, unseal
 from infra.temporal import Queue
+from relevo.agents.definition import read_definition
+from relevo.agents.service import store
 from relevo.backup import postgres
 from relevo.backup.archive import FORMAT, MANIFEST, Versions, reading_backup, writing_backup
 from relevo.backup.keys import find_keys
@@ -27,6 +29,7 @@ from relevo.identity.sign_in import sign_in
 from relevo.notices.tables import Delivery, Notice
 from relevo.providers.service import key_purpose
 from relevo.providers.tables import Provider
+from relevo.schedules import schedule_id
 from relevo.sources.service import open_source
 from tests.backup.contents import indexed, objects_of, rows_of
 from tests.documents.shelf import Shelf, markdown
@@ -52,6 +55,7 @@ async def another(services, home):
         finally:
             await runtime.close()
             drop_local_demo(settings)
+            await installations.unschedule(settings)
 
 
 async def restored(runtime, file, key=None, **options):
@@ -127,6 +131,8 @@ async def test_a_restored_installation_is_the_same(
             await workflow.result()
     queued = await shelf.submit(markdown("COLA", "Las carretillas se cargan de noche."))
     mails = await leave_in_flight(runtime, admin)
+    daily = read_definition({"name": "diario", "instruction": "Busca.", "tools": ["search"], "schedule": "0 8 * * *"})
+    agent = await library.do(store, admin, daily, [])
     await runtime.storage.put("exports/large/0", bytes(range(256)) * 12_000)
     answer = await sales(runtime, admin)
 
@@ -160,6 +166,12 @@ async def test_a_restored_installation_is_the_same(
         async with new.work() as work:
             assert await sign_in(work, ADMIN_EMAIL, PASSWORD)
         assert (await People(new, admin).outsider()).id > ana.actor.id
+
+        for installation in (runtime, new):
+            name = schedule_id(installation, f"agent-{agent.id}")
+            schedule = (await installation.temporal()).get_schedule_handle(name)
+            assert (await schedule.describe()).info.next_action_times
+            await schedule.delete()
 
         assert [turn["status"] for turn in now["turns"]] == ["failed"]
         assert {mails[one["id"]]: one["status"] for one in now["notice_deliveries"]} == {
