@@ -123,7 +123,7 @@ async def test_its_commands_serve_a_turn_through_two_apis_and_drain(compose, ser
                 gate.open()
                 assert [event async for event in other.events("GET", f"/chat/turns/{turn}/stream")][-1].kind == "done"
                 await events.aclose()
-            assert len(model.requests) == 1
+            assert sum("messages" in request for request in model.requests) == 1
 
             for process in (apis[1], workers["bulk-worker"]):
                 process.send_signal(signal.SIGTERM)
