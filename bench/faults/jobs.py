@@ -42,7 +42,8 @@ async def _ask(errand: Errand, request: str, finding: str) -> str:
     _, kind, end = await errand.client.chat(f"{request} for {errand.token}")
     if kind == "error":
         raise Failed(end["message"])
-    if end["direct"] or end["reply"].startswith(TOOL_FAILED):
+    # A tool's other errors are no outage's doing, so they are wrong results.
+    if end["direct"] or end["reply"].startswith(f"{TOOL_FAILED}: unavailable"):
         raise Failed(end["reply"].partition("\n")[0])
     # A list of sources may follow.
     _require(end["reply"].partition("\n\n")[0], "".join(reply(errand.token, finding)))
