@@ -101,6 +101,9 @@ async def test_filters_and_tidying_up_with_an_exact_undo(library, runtime):
     assert await seen(library, ana, person="la bruja") == set()
 
     before = await everything(runtime)
+    with pytest.raises(Conflict, match="merge them"):
+        await library.do(revisions.plan_new_name, ana, book, "Lola", "lola perez", keep_alias=True)
+    assert await library.do(revisions.plan_new_name, ana, book, "Lola", "LOLA", keep_alias=False)
     merge = await library.do(revisions.plan_rename, ana, book, ["Lola"], "Lola Pérez")
     await library.do(revisions.revise, ana, merge)
     (lola,) = await library.do(names.list_people, ana, book)

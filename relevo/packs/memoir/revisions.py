@@ -18,6 +18,7 @@ from relevo.packs.memoir.books import lock_book
 from relevo.packs.memoir.content import Content, Mention
 from relevo.packs.memoir.corpus import index_entries
 from relevo.packs.memoir.entries import lock_entry, not_the_author
+from relevo.packs.memoir.names import list_people
 from relevo.packs.memoir.periods import get_period
 from relevo.packs.memoir.tables import Entry, Period
 from relevo.packs.memoir.timeline import IN_ORDER, Filter, narrowed
@@ -70,6 +71,20 @@ async def plan_rename(
         return Mention(name=new_name, aliases=(*mention.aliases, mention.name) if keep_alias else mention.aliases)
 
     return await _plan_mentions(work, actor, book_id, keys, renamed)
+
+
+async def plan_new_name(
+    work: Work, actor: Actor, book_id: UUID, name: str, new_name: str, *, keep_alias: bool
+) -> list[Revision]:
+    """As `plan_rename`, for a caller that offers no undo: two people who were merged can't be told apart again."""
+    planned = await plan_rename(work, actor, book_id, [name], new_name, keep_alias=keep_alias)
+    others = {folded(one.name) for one in await list_people(work, actor, book_id)} - {folded(storable(name))}
+    if planned and folded(checked_name(new_name)) in others:
+        raise Conflict(
+            "Someone in this book has that name. If they are the same person, merge them, which can be undone.",
+            es="Alguien de este libro ya se llama así. Si son la misma persona, únelas: eso se puede deshacer.",
+        )
+    return planned
 
 
 async def plan_aliases(work: Work, actor: Actor, book_id: UUID, name: str, aliases: Sequence[str]) -> list[Revision]:

@@ -90,9 +90,9 @@ async def memoir_periods(work: Work, actor: Actor, book_id: UUID | None = None) 
 async def rename_memoir_person(
     work: Work, actor: Actor, book_id: UUID, name: str, new_name: str, keep_alias: bool = True
 ) -> int:
-    """Merges two people if one has the new name already. Returns how many entries changed: those with `canTidy`."""
+    """Refuses a name that someone else has. Returns how many entries changed: those with `canTidy`."""
     return await _revised(
-        work, actor, await revisions.plan_rename(work, actor, book_id, [name], new_name, keep_alias=keep_alias)
+        work, actor, await revisions.plan_new_name(work, actor, book_id, name, new_name, keep_alias=keep_alias)
     )
 
 
