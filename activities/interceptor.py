@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from datetime import timedelta
 from typing import Any
 
 from temporalio import activity
@@ -12,11 +13,13 @@ from infra.errors import RelevoError, Unavailable, masked
 from infra.telemetry import metrics
 from infra.telemetry.logs import identify
 
-HEARTBEAT_SECONDS = 1
+BEATS_PER_TIMEOUT = 3
 # An error that nobody foresaw may be a passing one, but is more likely a fault that repeats.
 UNKNOWN_ERROR_ATTEMPTS = 5
 
 log = logging.getLogger(__name__)
+# One for each activity of this process that beats.
+hearts: set[asyncio.Task[None]] = set()
 
 
 class ActivityRules(Interceptor):
@@ -33,7 +36,10 @@ class _Activity(ActivityInboundInterceptor):
         """
         info = activity.info()
         identify(workflow_id=info.workflow_id, activity=info.activity_type)
-        beating = asyncio.create_task(_beat()) if info.heartbeat_timeout else None
+        beating = asyncio.create_task(_beat(info.heartbeat_timeout)) if info.heartbeat_timeout else None
+        if beating:
+            hearts.add(beating)
+            beating.add_done_callback(hearts.discard)
         try:
             with metrics.timed(metrics.ACTIVITIES, info.activity_type):
                 return await super().execute_activity(input)
@@ -59,7 +65,7 @@ def explained(failure: BaseException) -> tuple[str, str, str]:
     return error.code, str(error), error.es
 
 
-async def _beat() -> None:
+async def _beat(allowed: timedelta) -> None:
     while True:
-        await asyncio.sleep(HEARTBEAT_SECONDS)
+        await asyncio.sleep(allowed.total_seconds() / BEATS_PER_TIMEOUT)
         activity.heartbeat()

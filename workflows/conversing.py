@@ -9,7 +9,7 @@ from temporalio import workflow
 
 with workflow.unsafe.imports_passed_through():
     from activities.chat import ChatActivities, Step, StepCall
-    from workflows.policies import HEARTBEAT, PATIENT
+    from workflows.policies import PATIENT, crowd_heartbeat
 
 MODEL_ATTEMPTS = 3
 # A person who would have to wait longer for the provider gets the next model, or the passages.
@@ -23,7 +23,7 @@ async def converse(step: Step, call: Callable[[StepCall], Awaitable[None]], max_
             ChatActivities.take_step,
             step,
             start_to_close_timeout=timedelta(minutes=30),
-            heartbeat_timeout=HEARTBEAT,
+            heartbeat_timeout=crowd_heartbeat(),
             retry_policy=PATIENT,
         )
         if outcome.calls:
