@@ -96,7 +96,7 @@ async def runtime(settings):
 
 @pytest.fixture
 async def worker(runtime):
-    """Serves all three queues inside the test's process."""
+    """Serves every queue inside the test's process."""
     async with running(runtime, list(Queue), drain=0):
         yield
 

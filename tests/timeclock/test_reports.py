@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import delete, select
 
 from relevo.audit.tables import AuditEntry
+from relevo.outbox.service import sweep
 from relevo.packs.timeclock import tables
 from relevo.packs.timeclock.reports import service, volumes
 from relevo.packs.timeclock.reports.drawing import printable
@@ -158,6 +159,7 @@ async def test_a_large_report_comes_in_volumes_with_nobody_lost(runtime, company
     found = [[re.search(r"Persona [A-E]", page)[0] for page in pages_of(archive.read(n))] for n in archive.namelist()]
     assert found == [names[:2], names[2:4], names[4:]]
 
+    await sweep(runtime)
     async with runtime.work() as work:
         lost = await work.db.get(service.Report, UUID(made["id"]))
         lost.size = None
