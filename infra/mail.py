@@ -11,12 +11,12 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import parseaddr
 from functools import cache
-from ipaddress import ip_address
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from infra.errors import Conflict, Forbidden, Invalid, Unavailable
+from infra.outbound import is_loopback
 from infra.settings import Settings
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ async def check_mail(settings: Settings) -> str:
 
 
 def security_of(settings: Settings) -> str:
-    usual = "tls" if settings.smtp_port == 465 else "none" if _is_loopback(settings.smtp_host) else "starttls"
+    usual = "tls" if settings.smtp_port == 465 else "none" if is_loopback(settings.smtp_host) else "starttls"
     return settings.smtp_security or usual
 
 
@@ -165,7 +165,7 @@ def _password(settings: Settings) -> str | None:
     """Read for each mail, so that a new one needs no restart."""
     if settings.smtp_password_file is None:
         return None
-    if security_of(settings) == "none" and not _is_loopback(settings.smtp_host):
+    if security_of(settings) == "none" and not is_loopback(settings.smtp_host):
         raise Unavailable(
             "The SMTP password is not sent without TLS. Set RELEVO_SMTP_SECURITY to starttls or tls.",
             es="La contraseña SMTP no se envía sin TLS. Pon RELEVO_SMTP_SECURITY en starttls o tls.",
@@ -188,10 +188,3 @@ def _trust(ca_file: Path | None) -> ssl.SSLContext:
             "RELEVO_SMTP_CA_FILE can't be read as PEM certificates.",
             es="RELEVO_SMTP_CA_FILE no se puede leer como certificados PEM.",
         ) from None
-
-
-def _is_loopback(host: str | None) -> bool:
-    try:
-        return ip_address(host or "").is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -130,6 +130,13 @@ def admit(leave: Leave, host: str, address: Address) -> None:
         )
 
 
+def is_loopback(host: str | None) -> bool:
+    """By its spelling alone: nothing is looked up."""
+    with suppress(ValueError):
+        return ip_address(host or "").is_loopback
+    return (host or "").lower() == "localhost"
+
+
 def plain_address(text: str) -> Address:
     """The address that `text` leads to, so that every spelling of it is judged alike."""
     address = ip_address(text.partition("%")[0])

@@ -18,6 +18,7 @@ from starlette.types import Receive, Scope, Send
 from api.http.envelope import refusal
 from api.http.limits import MAX_BODY_BYTES
 from infra.errors import Forbidden, RelevoError, Unauthenticated, masked
+from infra.outbound import is_loopback
 from relevo.identity.tokens import bearer_token
 from relevo.mcp import service
 from relevo.mcp.callers import Caller, identify
@@ -27,7 +28,6 @@ INSTRUCTIONS = (
     "Relevo answers from an organisation's documents and databases. For documents, use `search`, then `fetch`. "
     "For figures from a database, use `find_capability`, then `run_capability`. State only what the results say."
 )
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class McpEndpoint:
         headers, public_url = Headers(scope=scope), self._runtime.settings.public_url.rstrip("/")
         # A page on another site must not reach a server on this machine or network through the browser.
         origin = headers.get("origin")
-        if origin and _host(origin) not in (_host(public_url), *_LOOPBACK):
+        if origin and _host(origin) != _host(public_url) and not is_loopback(_host(origin)):
             raise Forbidden(
                 "Pages on other sites can't call this.", es="Las páginas de otros sitios no pueden llamar aquí."
             )

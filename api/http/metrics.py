@@ -16,6 +16,7 @@ from api.http.envelope import map_errors
 from api.http.health import PROBES
 from infra.database import connections_in_use
 from infra.errors import Unauthenticated, Unavailable
+from infra.outbound import is_loopback
 from infra.settings import Settings
 from infra.telemetry import metrics
 from infra.telemetry.logs import identify
@@ -27,7 +28,6 @@ from relevo.runtime import Runtime
 PATH = "/metrics"
 # What monitors ask every few seconds, and most of all when the process is busy.
 MONITORING = (*PROBES, PATH)
-_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 _WEBSOCKET_STATUS = {"websocket.accept": 101, "websocket.close": 403}
 
@@ -114,6 +114,10 @@ async def _require_reader(request: Request, settings: Settings) -> None:
 
 def _is_local(request: Request, settings: Settings) -> bool:
     """A proxy on this machine can look just like a local caller, so an installation that may have one has none."""
-    hosts = (request.client and request.client.host, request.url.hostname, urlsplit(settings.public_url).hostname)
+    hosts = (
+        request.client.host if request.client else None,
+        request.url.hostname,
+        urlsplit(settings.public_url).hostname,
+    )
     proxied = settings.trusted_proxies or any(name in request.headers for name in _PROXY_HEADERS)
-    return not proxied and all(host in _LOOPBACK for host in hosts)
+    return not proxied and all(map(is_loopback, hosts))

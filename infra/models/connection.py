@@ -19,7 +19,7 @@ from infra.errors import Invalid, RelevoError
 from infra.models import failures
 from infra.models.profiles import PROFILES, profile_of
 from infra.models.types import Endpoint
-from infra.outbound import Leave, host_and_port, http_session
+from infra.outbound import Leave, host_and_port, http_session, is_loopback
 from infra.settings import Settings
 
 # Each field of a multipart body: its file name, if it is a file, and its content.
@@ -159,6 +159,6 @@ def _credentials(endpoint: Endpoint) -> dict[str, str]:
 def _proxy(endpoint: Endpoint) -> str | None:
     """Only for the operator's own address: a proxy would look a vetted name up again."""
     host, _ = host_and_port(endpoint.url)
-    if endpoint.leave or host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(host):
+    if endpoint.leave or is_loopback(host) or proxy_bypass(host):
         return None
     return getproxies().get(urlsplit(endpoint.url).scheme)

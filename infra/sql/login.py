@@ -3,11 +3,11 @@
 import re
 import ssl
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 from typing import Literal, get_args
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from infra.errors import Invalid
+from infra.outbound import is_loopback
 from infra.sql.types import EngineKind
 
 Tls = Literal["disable", "require", "verify-ca", "verify-full"]
@@ -90,11 +90,7 @@ class Login:
 
 def default_tls(host: str, authority: str) -> Tls:
     """A checked certificate, unless the connection never leaves this machine."""
-    try:
-        is_local = ip_address(host).is_loopback
-    except ValueError:
-        is_local = host.lower() == "localhost"
-    return "disable" if is_local and not authority else "verify-full"
+    return "disable" if is_loopback(host) and not authority else "verify-full"
 
 
 def parse_url(url: str, authority: str = "") -> Login:
