@@ -4,9 +4,9 @@ from relevo.packs.timeclock.assistant.assistant import ASSISTANT, PLANS, TOOLS
 from relevo.packs.timeclock.assistant.quick_actions import offered_actions
 from relevo.packs.timeclock.assistant.sources import RECORD, readable_records
 from relevo.packs.timeclock.demo.service import load_demo
-from relevo.packs.timeclock.privacy import HOLDINGS, purge_erased
 from relevo.packs.timeclock.knowledge.library import LAW, SOURCE, readable_entries
 from relevo.packs.timeclock.knowledge.loads import LAW_LOADS, expire_loads
+from relevo.packs.timeclock.privacy import HOLDINGS, purge_erased
 from relevo.packs.timeclock.record.feeds import end_lost_feeds, start_due_feeds
 from relevo.packs.timeclock.record.staff import link_new_accounts
 from relevo.packs.timeclock.reports.service import REPORTS, expire_reports
