@@ -67,7 +67,7 @@ async def convert(
     )
     submitted = Submitted("", conversion_id=conversion.id)
     async with runtime.work(atomic=False) as work:
-        if request_id and await work.db.get(Conversion, conversion.id):
+        if request_id and (await work.db.get(Conversion, conversion.id)) is not None:
             return submitted
         if area:
             check_area(actor, area, await known_areas(work, actor.organisation_id))
