@@ -76,7 +76,7 @@ async def test_settings_that_are_wrong_say_so_and_send_nothing(files, monkeypatc
         ]:
             with pytest.raises(Unavailable, match=told):
                 await send_mail(Settings(**good | change), letter())
-        monkeypatch.setattr(smtp, "_is_loopback", lambda _: False)
+        monkeypatch.setattr(smtp, "is_loopback", lambda _: False)
         with pytest.raises(Unavailable, match="not sent without TLS"):
             await send_mail(Settings(**good | {"smtp_security": "none"}), letter())
         assert (door.tried, server.mails) == ([], [])
