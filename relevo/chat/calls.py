@@ -15,6 +15,7 @@ from relevo.actions.tables import Action
 from relevo.chat import journal
 from relevo.chat.journal import Event
 from relevo.chat.remit import Remit
+from relevo.chat.tables import TurnEntry
 from relevo.chat.transcript import Result
 from relevo.identity.rights import load_actor
 from relevo.runtime import Runtime, Work
@@ -80,7 +81,10 @@ async def _must_wait(runtime: Runtime, which: StepCall, until: float) -> bool:
             content = orjson.dumps(outcome.result).decode()
             result = Result(content=content, ok=outcome.error is None, sources=list(outcome.sources))
             event = Event("tool_result", {"id": waiting.call["id"], "tool": call.tool, "ok": result.ok})
-            await journal.record_result(work, which.turn_id, which.step, which.index, event, result)
+            recorded = await journal.record_result(work, which.turn_id, which.step, which.index, event, result)
+            # The turn has ended. A call that a person's stop overtook stays in the audit, but not a repeat.
+            if not recorded and await work.db.get(TurnEntry, (which.turn_id, which.step, which.index + 1)):
+                await work.discard()
     return False
 
 

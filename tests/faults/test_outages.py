@@ -2,6 +2,7 @@
 
 import asyncio
 from subprocess import PIPE
+from uuid import UUID
 
 import opensearchpy
 import psycopg
@@ -10,6 +11,7 @@ from sqlalchemy import make_url, select
 
 from infra.database import database_url
 from relevo.chat import calls
+from relevo.chat.steps import Step, take_step
 from relevo.tools.tables import ToolCallRecord
 from tests.agents.desk import Desk as Agents
 from tests.agents.desk import notices
@@ -68,6 +70,29 @@ async def test_a_tool_call_waits_out_a_restart_but_not_an_outage(runtime, api, w
     refusals += [1] * 10
     monkeypatch.setattr(calls, "PATIENCE_SECONDS", 0)
     assert await outcomes() == ["ok", "unavailable"]
+
+
+async def test_a_call_that_wakes_after_its_turn_has_ended_leaves_nothing(runtime, api, model, monkeypatch):
+    model.script(call("search", query="holidays"), say("Done."))
+    call_tool, asleep, woken = calls.call_tool, asyncio.Event(), asyncio.Event()
+
+    async def pausing_once(*arguments):
+        if not asleep.is_set():
+            asleep.set()
+            await woken.wait()
+        return await call_tool(*arguments)
+
+    monkeypatch.setattr(calls, "call_tool", pausing_once)
+    turn = UUID((await api.graphql('mutation { sendMessage(message: "Holidays?") { id } }'))["sendMessage"]["id"])
+    await take_step(runtime, Step(turn, 0), 1)
+    paused = asyncio.create_task(calls.run_call(runtime, calls.StepCall(turn, 0, 0)))
+    await asleep.wait()
+    await calls.run_call(runtime, calls.StepCall(turn, 0, 0))
+    await take_step(runtime, Step(turn, 1), 1)
+    woken.set()
+    await paused
+    async with runtime.work() as work:
+        assert (await work.db.scalars(select(ToolCallRecord.outcome))).all() == ["ok"]
 
 
 async def test_a_process_that_starts_before_its_database_waits_for_it(settings, processes):
