@@ -83,10 +83,8 @@ async def _must_wait(runtime: Runtime, which: StepCall, until: float) -> bool:
             event = Event("tool_result", {"id": waiting.call["id"], "tool": call.tool, "ok": result.ok})
             recorded = await journal.record_result(work, which.turn_id, which.step, which.index, event, result)
             # The turn has ended. A call that a person's stop overtook stays in the audit, but not a repeat.
-            if (
-                not recorded
-                and (await work.db.get(TurnEntry, (which.turn_id, which.step, which.index + 1))) is not None
-            ):
+            entry = which.turn_id, which.step, which.index + 1
+            if not recorded and (await work.db.get(TurnEntry, entry)) is not None:
                 await work.discard()
     return False
 
